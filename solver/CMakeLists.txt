@@ -1,0 +1,46 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# The library. Each folder depends only on those before it.
+file(GLOB library_sources CONFIGURE_DEPENDS
+     game/*.cpp io/*.cpp tablebase/*.cpp eval/*.cpp search/*.cpp book/*.cpp api/*.cpp)
+add_library(kalah_library STATIC ${library_sources})
+add_library(kalah::kalah ALIAS kalah_library)
+set_target_properties(kalah_library PROPERTIES
+                      OUTPUT_NAME kalah EXPORT_NAME kalah POSITION_INDEPENDENT_CODE ON)
+target_compile_features(kalah_library PUBLIC cxx_std_20)
+target_compile_options(kalah_library PRIVATE -fno-semantic-interposition)
+target_include_directories(kalah_library
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(kalah_library SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(kalah_library PRIVATE OpenMP::OpenMP_CXX Threads::Threads fmt::fmt hwy::hwy)
+set_source_files_properties(api/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS KALAH_VERSION="${PROJECT_VERSION}")
+
+# The library with its internal headers, for our own programs, tests and benchmarks.
+add_library(kalah_internal INTERFACE)
+target_include_directories(kalah_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kalah_internal INTERFACE kalah_library Threads::Threads fmt::fmt)
+
+if(KALAH_PROGRAMS)
+  find_package(CLI11 REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_package(SQLite3 REQUIRED)
+
+  file(GLOB app_sources CONFIGURE_DEPENDS job/*.cpp play/*.cpp report/*.cpp)
+  add_library(kalah_app STATIC ${app_sources})
+  target_link_libraries(kalah_app PUBLIC kalah_internal nlohmann_json::nlohmann_json SQLite::SQLite3)
+
+  file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+  list(FILTER cli_sources EXCLUDE REGEX "_main\\.cpp$")
+  add_library(kalah_cli STATIC ${cli_sources})
+  target_link_libraries(kalah_cli PUBLIC kalah_app PRIVATE CLI11::CLI11)
+  foreach(program kalah solve)
+    add_executable(${program} cli/${program}_main.cpp)
+    target_link_libraries(${program} PRIVATE kalah_cli)
+  endforeach()
+endif()

@@ -1,0 +1,88 @@
+// The packed board that the search and the table generators play on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <type_traits>
+
+#include "kalah/kalah.hpp"
+
+namespace kalah::internal {
+
+__extension__ using Uint128 = unsigned __int128;
+
+/// One player's pits, a byte each, with pit 1 lowest. In this layer pits count from 0.
+///
+///     bits  47..40 39..32 31..24 23..16 15..8  7..0
+///           pit 6  pit 5  pit 4  pit 3  pit 2  pit 1
+///
+/// A game has at most 255 seeds, so no sum of bytes ever carries into its neighbour.
+template <int Pits>
+struct Row {
+  using Word = std::conditional_t<(Pits <= 8), std::uint64_t, Uint128>;
+  static constexpr Word kOnes = ~Word{0} / 255 >> 8 * (sizeof(Word) - Pits);
+
+  Word word = 0;
+
+  constexpr Seeds operator[](int pit) const { return static_cast<std::uint8_t>(word >> 8 * pit); }
+  constexpr void add(int pit, Seeds seeds) { word += static_cast<Word>(seeds) << 8 * pit; }
+  constexpr Seeds take(int pit) {
+    const Seeds seeds = (*this)[pit];
+    word &= ~(Word{255} << 8 * pit);
+    return seeds;
+  }
+  constexpr Row prefix_sums() const { return {word * kOnes}; }
+  constexpr Seeds total() const { return prefix_sums()[Pits - 1]; }
+  constexpr bool empty() const { return word == 0; }
+  friend constexpr bool operator==(const Row&, const Row&) = default;
+};
+
+/// The pits seen by the player to move. The stores do not affect play, so they are left out, and
+/// a board's margin counts only the seeds that are still to be stored.
+template <int Pits>
+struct Board {
+  Row<Pits> own;
+  Row<Pits> other;
+
+  static Board of(const Position& position) {
+    Board board;
+    for (int pit = 0; pit < Pits; ++pit) {
+      board.own.add(pit, position.own(pit + 1));
+      board.other.add(pit, position.other(pit + 1));
+    }
+    return board;
+  }
+  Position position(Seeds own_store = 0, Seeds other_store = 0) const {
+    std::array<Seeds, Pits> own_pits{};
+    std::array<Seeds, Pits> other_pits{};
+    for (int pit = 0; pit < Pits; ++pit) {
+      own_pits[pit] = own[pit];
+      other_pits[pit] = other[pit];
+    }
+    return {own_pits, other_pits, own_store, other_store};
+  }
+  constexpr Board flipped() const { return {other, own}; }
+  constexpr Seeds seeds() const { return Row<Pits>{own.word + other.word}.total(); }
+  constexpr bool over() const { return own.empty() || other.empty(); }
+  constexpr Margin final_margin() const { return own.total() - other.total(); }
+  /// For tables whose collisions cost only time.
+  constexpr std::uint64_t hash() const {
+    const auto fold = [](Uint128 word) {
+      return static_cast<std::uint64_t>(word + (word >> 64) * 0xD6E8FEB86659FD93U);
+    };
+    const std::uint64_t half = fold(own.word) * 0x9E3779B97F4A7C15U;
+    return (half ^ half >> 32 ^ fold(other.word)) * 0xBF58476D1CE4E5B9U;
+  }
+  friend constexpr bool operator==(const Board&, const Board&) = default;
+};
+
+/// Calls `action.operator()<Pits>()`: the one place where a board size becomes a constant.
+template <int Pits = 1, typename Action>
+decltype(auto) with_pits(int pits, Action&& action) {
+  if constexpr (Pits < kMaxPits) {
+    if (pits != Pits) return with_pits<Pits + 1>(pits, action);
+  }
+  return action.template operator()<Pits>();
+}
+
+}  // namespace kalah::internal

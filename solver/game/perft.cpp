@@ -1,0 +1,35 @@
+#include "game/perft.hpp"
+
+#include "game/sow.hpp"
+
+namespace kalah::internal {
+namespace {
+
+bool is_set(const std::atomic<bool>* flag) { return flag && flag->load(std::memory_order_relaxed); }
+
+template <int Pits>
+std::uint64_t count(Rules rules, Board<Pits> board, int depth, const std::atomic<bool>* cancel) {
+  if (depth == 0) return 1;
+  if (board.over() || is_set(cancel)) return 0;
+  std::uint64_t sequences = 0;
+  for (int pit = 0; pit < Pits; ++pit) {
+    if (board.own[pit] > 0)
+      sequences += count(rules, sow(rules, board, pit).next, depth - 1, cancel);
+  }
+  return sequences;
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> perft(Rules rules, const Position& position, int depth,
+                                   const std::atomic<bool>* cancel) {
+  // Endless games have sequences of any length, and the count recurses once a move.
+  if (depth < 0 || depth > 10'000) throw InputError("the depth must be from 0 to 10000");
+  const std::uint64_t sequences = with_pits(position.pits(), [&]<int Pits>() {
+    return count(rules, Board<Pits>::of(position), depth, cancel);
+  });
+  if (is_set(cancel)) return std::nullopt;
+  return sequences;
+}
+
+}  // namespace kalah::internal

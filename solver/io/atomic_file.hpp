@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace kalah::internal {
+
+/// A file that replaces `path` whole and durably on commit(), or leaves it as it was. Devices and
+/// pipes, which cannot be replaced, are written directly. Every error is a Failure.
+class AtomicFile {
+ public:
+  explicit AtomicFile(const std::filesystem::path& path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void write(std::string_view bytes);
+  void commit();
+  /// Where the bytes wait until commit(), for libraries that must open a file by name.
+  const std::filesystem::path& draft() const { return draft_; }
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path draft_;
+  int descriptor_ = -1;
+};
+
+}  // namespace kalah::internal

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <utility>
+
+namespace kalah::internal {
+
+/// Pages straight from the kernel, so that they cost nothing until touched and go back when freed.
+class Memory {
+ public:
+  Memory() = default;
+  /// Zeroed, on huge pages where the system allows.
+  explicit Memory(std::size_t bytes) { grow(bytes); }
+  /// A read-only view of a file, shared with every process that maps it.
+  static Memory map(const std::filesystem::path& file);
+
+  Memory(Memory&& other) noexcept { *this = std::move(other); }
+  Memory& operator=(Memory&& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+  ~Memory();
+
+  /// Extends to at least `bytes` without copying. The contents stay; their address may change.
+  void grow(std::size_t bytes);
+  /// Gives back the whole pages in a range. They then read as zeros, or from the file again.
+  void release(std::size_t offset, std::size_t bytes) const;
+
+  template <typename T = std::uint8_t>
+  T* data() const {
+    return static_cast<T*>(data_);
+  }
+  std::size_t size() const { return size_; }
+
+ private:
+  void* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+}  // namespace kalah::internal

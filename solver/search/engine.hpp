@@ -1,0 +1,53 @@
+// The solver behind the public Solver, with the extra handles that books and jobs need.
+#pragma once
+
+#include "kalah/kalah.hpp"
+
+namespace kalah::internal {
+
+/// Proven bounds on a position, stores included, and about how many nodes they cost.
+struct Proof {
+  Position position{};
+  Bounds bounds{};
+  std::uint64_t work = 0;
+};
+
+/// Knowledge from outside the search: exact `bounds`, `best_move`, and `moves` as far as known.
+/// Called from any thread.
+using Oracle = std::function<std::optional<Result>(const Position&)>;
+
+struct Tuning {
+  bool learned_ordering = true;
+  /// The best move is the lowest-numbered of the best, whatever the threads and the tables. It
+  /// costs a little more where only the best move is asked for.
+  bool lowest_best_move = false;
+  /// Fixes the transposition table's size, so that tests can make it thrash.
+  std::optional<std::uint64_t> transposition_bytes{};
+  /// Memory that the caller keeps for itself out of `Settings::memory`.
+  std::uint64_t reserved_bytes = 0;
+};
+
+class Engine {
+ public:
+  /// `settings.book` is not read here: a book comes in through consult().
+  explicit Engine(Settings settings, Tuning tuning = {});
+  ~Engine();
+
+  Result solve(const Position& position, const Request& request);
+  void solve_all(std::span<const Position> positions, const Request& request,
+                 const std::function<void(std::size_t, Result)>& on_result);
+
+  void consult(Oracle oracle);
+  /// Sizes the endgame table for about `count` solves like that of `position`.
+  void expect(const Position& position, std::uint64_t count);
+  /// Takes bounds as proven.
+  void learn(std::span<const Proof> proofs);
+  /// The costliest bounds proven so far on the board size last solved, with empty stores.
+  std::vector<Proof> proofs(std::size_t most) const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace kalah::internal

@@ -1,0 +1,28 @@
+find_package(doctest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_executable(kalah_tests ${unit_tests} ${support})
+target_include_directories(kalah_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kalah_tests PRIVATE kalah_app doctest::doctest)
+# The tests' own code is not hot, and optimising it would double the time of a build.
+set_source_files_properties(${unit_tests} PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(support/files.cpp PROPERTIES
+                            COMPILE_DEFINITIONS KALAH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One CTest entry a file.
+foreach(source ${unit_tests})
+  file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+  add_test(NAME ${name} COMMAND kalah_tests --source-file=*/tests/${name})
+  set_tests_properties(${name} PROPERTIES LABELS unit
+                       FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+
+# These drive the built programs as a user would.
+file(GLOB program_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
+foreach(name ${program_tests})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name} -v)
+  set_tests_properties(${name} PROPERTIES LABELS program
+                       ENVIRONMENT KALAH_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
