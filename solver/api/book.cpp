@@ -1,0 +1,21 @@
+#include "book/file.hpp"
+#include "kalah/kalah.hpp"
+
+namespace kalah {
+
+struct Book::State {
+  explicit State(const std::filesystem::path& path) : file(path) {}
+  internal::BookFile file;
+};
+
+Book::Book(const std::filesystem::path& file) : state_(std::make_shared<const State>(file)) {}
+
+Rules Book::rules() const { return state_->file.header().rules; }
+int Book::pits() const { return state_->file.header().pits; }
+std::size_t Book::size() const { return state_->file.size(); }
+
+std::optional<Result> Book::probe(const Position& position) const {
+  return state_->file.probe(position);
+}
+
+}  // namespace kalah
