@@ -11,6 +11,9 @@ set_source_files_properties(${unit_tests} PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(support/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS KALAH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_executable(naive naive_main.cpp support/naive.cpp)
+target_include_directories(naive PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
 # One CTest entry a file.
 foreach(source ${unit_tests})
   file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
