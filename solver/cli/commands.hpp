@@ -1,0 +1,11 @@
+// Every command, each made by its own <name>_command.cpp.
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace kalah::cli {
+
+Command solve_command();
+Command perft_command();
+
+}  // namespace kalah::cli

@@ -1,0 +1,12 @@
+#include "cli/commands.hpp"
+#include "cli/program.hpp"
+
+int main(int argc, char** argv) {
+  using namespace kalah::cli;
+  Command root{.name = "kalah",
+               .summary = "An exact solver of Kalah and its mancala relatives",
+               .examples = {"kalah solve --pits 6 --seeds 4", "kalah solve --help"}};
+  root.commands.push_back(solve_command());
+  root.commands.push_back(perft_command());
+  return run_program(root, argc, argv);
+}

@@ -1,0 +1,56 @@
+// The options that mean the same in every command. A command keeps a group, adds the parts of it
+// that make sense there, and reads it when it runs.
+#pragma once
+
+#include "cli/command.hpp"
+#include "report/result.hpp"
+
+namespace kalah::cli {
+
+struct PositionOptions {
+  std::optional<int> pits;
+  std::optional<Seeds> seeds;
+  std::optional<Position> given;
+  std::optional<std::string> moves;
+
+  void add_to(Command& command);        ///< --pits, --seeds, --position and --moves
+  void add_start_to(Command& command);  ///< The same without --moves.
+
+  bool any() const { return pits || seeds || given || moves; }
+  Position start() const;                ///< Before --moves.
+  Position position(Rules rules) const;  ///< After --moves.
+};
+
+struct SolverOptions {
+  std::optional<Rules> given_rules;
+  int threads = 0;
+  std::uint64_t memory = 0;
+  std::optional<Seeds> tablebase_seeds;
+  std::filesystem::path cache_dir;
+  bool no_cache = false;
+  std::filesystem::path book;
+  std::optional<double> seconds;
+  std::optional<int> depth;
+
+  void add_rules(Command& command);      ///< --rules
+  void add_resources(Command& command);  ///< --threads, --memory
+  void add_cache(Command& command);      ///< --cache-dir, --no-cache
+  void add_engine(Command& command);     ///< Resources, cache and --tablebase-seeds.
+  void add_book(Command& command);       ///< --book
+  void add_time(Command& command, std::string help = "Stop after this long, such as 30s or 2h");
+  void add_depth(Command& command);  ///< --depth
+
+  Rules rules() const { return given_rules.value_or(Rules::EmptyCapture); }
+  Settings settings() const;  ///< Its notices go to standard error.
+  Request request() const;    ///< It shows progress, and a signal cancels it.
+};
+
+struct OutputOptions {
+  report::Format format = report::Format::Text;
+  std::filesystem::path file;  ///< For an Output.
+
+  void add_to(Command& command);       ///< --format, --output
+  void add_file_to(Command& command);  ///< --output
+};
+
+}  // namespace kalah::cli

@@ -1,0 +1,53 @@
+#include "cli/output.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "cli/progress.hpp"
+
+namespace kalah::cli {
+
+void print(std::string_view text) {
+  clear_progress();
+  while (!text.empty()) {
+    const ssize_t written = ::write(STDOUT_FILENO, text.data(), text.size());
+    if (written >= 0) {
+      text.remove_prefix(written);
+    } else if (errno == EAGAIN) {
+      pollfd out{.fd = STDOUT_FILENO, .events = POLLOUT, .revents = 0};
+      poll(&out, 1, -1);
+    } else if (errno != EINTR) {
+      throw Failure("cannot write to standard output: " + std::generic_category().message(errno));
+    }
+  }
+}
+
+Output::Output(const std::filesystem::path& path) {
+  if (!path.empty() && path != "-" && path != "/dev/stdout") file_.emplace(path);
+}
+
+void Output::write(std::string_view text) { file_ ? file_->write(text) : print(text); }
+
+void Output::commit() {
+  if (file_) file_->commit();
+}
+
+void refuse_overwrite(const std::filesystem::path& output, const std::filesystem::path& input,
+                      std::string_view option) {
+  namespace fs = std::filesystem;
+  if (output.empty() || input.empty() || output == "-") return;
+  std::error_code error;
+  if (fs::is_other(output, error)) return;
+  const auto resolved = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path), error);
+  };
+  if (resolved(output) == resolved(input) && !error) {
+    throw InputError(fmt::format("--output would replace {}, the {} file", input.string(), option));
+  }
+}
+
+}  // namespace kalah::cli

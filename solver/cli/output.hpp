@@ -1,0 +1,30 @@
+// Where results go. Every failed write is a Failure.
+#pragma once
+
+#include <optional>
+
+#include "io/atomic_file.hpp"
+
+namespace kalah::cli {
+
+/// Writes to standard output, unbuffered.
+void print(std::string_view text);
+
+/// Standard output if `path` is empty or `-`; else a file that commit() replaces whole. Open it
+/// before the work starts, so that a bad path fails at once.
+class Output {
+ public:
+  explicit Output(const std::filesystem::path& path);
+
+  void write(std::string_view text);
+  void commit();
+
+ private:
+  std::optional<internal::AtomicFile> file_;
+};
+
+/// Throws InputError if writing `output` would replace `input`, which is given as `option`.
+void refuse_overwrite(const std::filesystem::path& output, const std::filesystem::path& input,
+                      std::string_view option);
+
+}  // namespace kalah::cli

@@ -1,0 +1,15 @@
+// Numbers as people read them.
+#pragma once
+
+#include "kalah/kalah.hpp"
+
+namespace kalah::report {
+
+std::string margin_text(Margin margin);                                ///< `+10`, `0`, `-4`
+std::string bounds_text(Bounds bounds);                                ///< `+10`, `-4 to +12`
+std::string grouped(std::uint64_t number);                             ///< `1,234,567`
+std::string counted(std::uint64_t number, std::string_view singular);  ///< `1 pit`, `6 pits`
+std::string duration(double seconds);                                  ///< `0.25 s`, `2 h 05 min`
+std::string size_text(std::uint64_t bytes);                            ///< `1.5 MiB`
+
+}  // namespace kalah::report
