@@ -18,6 +18,10 @@ target_include_directories(kalah_library
                            PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(kalah_library SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(kalah_library PRIVATE OpenMP::OpenMP_CXX Threads::Threads fmt::fmt hwy::hwy)
+include(eval/embed_weights.cmake)
+kalah_embed_weights(${CMAKE_CURRENT_BINARY_DIR}/weights/weights.inc)
+set_source_files_properties(eval/weights.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/weights)
 set_source_files_properties(api/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS KALAH_VERSION="${PROJECT_VERSION}")
 

@@ -1,0 +1,156 @@
+#include "model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#if defined(__x86_64__) && !defined(__clang__)
+#define KALAH_WIDEST_VECTORS [[gnu::target_clones("avx512f", "avx2", "default")]]
+#else
+#define KALAH_WIDEST_VECTORS
+#endif
+
+namespace kalah::train {
+namespace {
+
+constexpr int kFirst = Network::kFirst;
+constexpr int kSecond = Network::kSecond;
+/// Seeds for each unit of the last layer's output, which keeps the weights near 1.
+constexpr float kOutputScale = 4;
+
+template <int Size>
+[[gnu::always_inline]] inline void add_scaled(float* __restrict to, const float* __restrict from,
+                                              float scale) {
+#pragma GCC unroll 1
+  for (int i = 0; i < Size; i += 16) {
+    for (int lane = i; lane < i + 16; ++lane) to[lane] += scale * from[lane];
+  }
+}
+
+template <typename Integer>
+Integer fixed_point(float weight, int bits) {
+  constexpr double kMost = std::numeric_limits<Integer>::max();
+  return static_cast<Integer>(
+      std::clamp(std::round(std::ldexp(double{weight}, bits)), -kMost, kMost));
+}
+
+}  // namespace
+
+Model::Model(int pits, std::mt19937_64& random) : pits_(pits) {
+  const auto noise = [&](float size) {
+    return (static_cast<int>(random() % 2001) - 1000) * size / 1000;
+  };
+  for (auto& row : weights_.second) std::generate_n(row, kSecond, [&] { return noise(0.2F); });
+  std::generate_n(weights_.output, kSecond, [&] { return noise(0.2F); });
+  // Starting linear in the counts gives rare, full pits sensible weights.
+  for (int pit = 0; pit < pits; ++pit) {
+    for (auto& side : weights_.first[pit]) {
+      for (int unit = 0; unit < kFirst; ++unit) {
+        const float slope = noise(0.03F);
+        for (int count = 0; count < Network::kCounts; ++count) {
+          side[count][unit] = noise(0.1F) + slope * (count - 3);
+        }
+      }
+    }
+  }
+}
+
+KALAH_WIDEST_VECTORS double Model::add_gradient(std::span<const Sample> batch) {
+  alignas(64) float transposed[kSecond][kFirst];
+  for (int i = 0; i < kFirst; ++i) {
+    for (int j = 0; j < kSecond; ++j) transposed[j][i] = weights_.second[i][j];
+  }
+  double errors = 0;
+  for (const Sample& sample : batch) {
+    alignas(64) float first[kFirst] = {};
+    for (int pit = 0; pit < pits_; ++pit) {
+      for (int side = 0; side < 2; ++side) {
+        add_scaled<kFirst>(first, weights_.first[pit][side][sample.counts[pit][side]], 1);
+      }
+    }
+    int active[kFirst + 1];
+    int active_count = 0;
+    for (int i = 0; i < kFirst; ++i) {
+      active[active_count] = i;
+      active_count += first[i] > 0;
+    }
+    alignas(64) float second[kSecond];
+    std::copy_n(weights_.second_bias, kSecond, second);
+    for (const int i : std::span(active, active_count)) {
+      add_scaled<kSecond>(second, weights_.second[i], first[i]);
+    }
+    float output = 0;
+    for (float& unit : second) unit = unit > 0 ? unit : 0;
+    for (int j = 0; j < kSecond; ++j) output += second[j] * weights_.output[j];
+
+    const float error = output * kOutputScale - sample.margin;
+    errors += std::abs(error);
+    const float slope = std::clamp(error, -2.0F, 2.0F);  // Huber's loss.
+    alignas(64) float second_slope[kSecond];
+    for (int j = 0; j < kSecond; ++j)
+      second_slope[j] = slope * weights_.output[j] * (second[j] > 0);
+    add_scaled<kSecond>(gradient_.output, second, slope);
+    add_scaled<kSecond>(gradient_.second_bias, second_slope, 1);
+    for (const int i : std::span(active, active_count)) {
+      add_scaled<kSecond>(gradient_.second[i], second_slope, first[i]);
+    }
+    alignas(64) float first_slope[kFirst] = {};
+    for (int j = 0; j < kSecond; ++j)
+      add_scaled<kFirst>(first_slope, transposed[j], second_slope[j]);
+    for (int i = 0; i < kFirst; ++i) first_slope[i] = first[i] > 0 ? first_slope[i] : 0;
+    for (int pit = 0; pit < pits_; ++pit) {
+      for (int side = 0; side < 2; ++side) {
+        add_scaled<kFirst>(gradient_.first[pit][side][sample.counts[pit][side]], first_slope, 1);
+      }
+    }
+  }
+  return errors / static_cast<double>(batch.size());
+}
+
+KALAH_WIDEST_VECTORS void Model::descend(float rate) {
+  const std::size_t count =
+      (offsetof(Weights, first) + pits_ * sizeof(weights_.first[0])) / sizeof(float);
+  auto* __restrict weights = reinterpret_cast<float*>(&weights_);
+  auto* __restrict gradient = reinterpret_cast<float*>(&gradient_);
+  auto* __restrict mean = reinterpret_cast<float*>(&mean_);
+  auto* __restrict square = reinterpret_cast<float*>(&square_);
+  // The tiny terms keep unused weights' averages from becoming denormal, and so slow.
+  for (std::size_t i = 0; i < count; ++i) {
+    mean[i] = 0.9F * mean[i] + 0.1F * gradient[i] + 1e-20F;
+    square[i] = 0.998F * square[i] + 0.002F * gradient[i] * gradient[i] + 1e-4F;
+    weights[i] -= rate * (mean[i] / std::sqrt(square[i]));
+    gradient[i] = 0;
+  }
+}
+
+double Model::fit(std::span<const Sample> batch, float rate) {
+  const double error = add_gradient(batch);
+  descend(rate);
+  return error;
+}
+
+std::shared_ptr<const Network> Model::quantised() const {
+  const auto network = std::make_shared<Network>();
+  for (int j = 0; j < kSecond; ++j) {
+    for (int i = 0; i < kFirst; ++i) {
+      network->second[i / 2][j][i % 2] =
+          fixed_point<std::int16_t>(weights_.second[i][j], Network::kWeightBits);
+    }
+    network->second_bias[j] = fixed_point<std::int32_t>(weights_.second_bias[j],
+                                                        Network::kUnitBits + Network::kWeightBits);
+    network->output[j] =
+        fixed_point<std::int32_t>(weights_.output[j] * kOutputScale, Network::kOutputBits);
+  }
+  for (int pit = 0; pit < pits_; ++pit) {
+    for (int side = 0; side < 2; ++side) {
+      for (int count = 0; count < Network::kCounts; ++count) {
+        for (int i = 0; i < kFirst; ++i) {
+          network->first[pit][side][count][i] =
+              fixed_point<std::int16_t>(weights_.first[pit][side][count][i], Network::kUnitBits);
+        }
+      }
+    }
+  }
+  return network;
+}
+
+}  // namespace kalah::train

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "search/engine.hpp"
+
+namespace kalah::internal {
+
+/// An engine that consults `settings.book`, if one is named. A book for other rules is refused.
+std::unique_ptr<Engine> make_engine(Settings settings, Tuning tuning = {});
+
+}  // namespace kalah::internal

@@ -1,0 +1,95 @@
+#include "io/simd.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "eval/network.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "eval/network.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace kalah::internal::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+Score infer(const Network& network, int pits, const std::uint8_t* own, const std::uint8_t* other) {
+  constexpr hn::CappedTag<std::int16_t, 32> kShorts;
+  constexpr int kStep = hn::MaxLanes(kShorts);
+  constexpr int kVectors = Network::kFirst / kStep;
+  hn::Vec<decltype(kShorts)> units[kVectors];
+  for (auto& unit : units) unit = hn::Zero(kShorts);
+  for (int pit = 0; pit < pits; ++pit) {
+    const std::int16_t* a = network.first[pit][0][std::min<int>(own[pit], Network::kCounts - 1)];
+    const std::int16_t* b = network.first[pit][1][std::min<int>(other[pit], Network::kCounts - 1)];
+    for (int i = 0; i < kVectors; ++i) {
+      units[i] = hn::Add(
+          units[i], hn::Add(hn::Load(kShorts, a + i * kStep), hn::Load(kShorts, b + i * kStep)));
+    }
+  }
+  alignas(64) std::int16_t first[Network::kFirst];
+  for (int i = 0; i < kVectors; ++i) {
+    hn::Store(hn::Max(units[i], hn::Zero(kShorts)), kShorts, first + i * kStep);
+  }
+
+  std::int32_t total = 0;
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  // On x86 the widening multiply adds neighbouring lanes; elsewhere Highway may pair others.
+  constexpr hn::Repartition<std::int32_t, decltype(kShorts)> kInts;
+  constexpr int kSums = 2 * Network::kSecond / kStep;
+  hn::Vec<decltype(kInts)> sums[kSums];
+  auto unused = hn::Zero(kInts);
+  for (int i = 0; i < kSums; ++i) sums[i] = hn::Load(kInts, network.second_bias + i * kStep / 2);
+  asm("" : "+m"(first));  // Broadcasting from memory is free; extracting from registers is not.
+#pragma GCC unroll 8
+  for (int pair = 0; pair < Network::kFirst / 2; ++pair) {
+    std::int32_t both = 0;
+    std::memcpy(&both, first + 2 * pair, sizeof both);
+    const auto inputs = hn::BitCast(kShorts, hn::Set(kInts, both));
+    for (int i = 0; i < kSums; ++i) {
+      const auto weights = hn::Load(kShorts, network.second[pair][i * kStep / 2]);
+      sums[i] = hn::ReorderWidenMulAccumulate(kInts, inputs, weights, sums[i], unused);
+    }
+  }
+  auto products = hn::Zero(kInts);
+  for (int i = 0; i < kSums; ++i) {
+    const auto unit = hn::ShiftRight<Network::kWeightBits>(hn::Max(sums[i], hn::Zero(kInts)));
+    products = hn::Add(products, hn::Mul(unit, hn::Load(kInts, network.output + i * kStep / 2)));
+  }
+  total = hn::GetLane(hn::SumOfLanes(kInts, products));
+#else
+  // Unsigned, so that an overflow wraps as it does in the vectors.
+  std::uint32_t sums[Network::kSecond];
+  std::memcpy(sums, network.second_bias, sizeof sums);
+  for (int pair = 0; pair < Network::kFirst / 2; ++pair) {
+    for (int unit = 0; unit < Network::kSecond; ++unit) {
+      sums[unit] += first[2 * pair] * network.second[pair][unit][0] +
+                    first[2 * pair + 1] * network.second[pair][unit][1];
+    }
+  }
+  std::uint32_t products = 0;
+  for (int unit = 0; unit < Network::kSecond; ++unit) {
+    const std::uint32_t active = std::max<std::int32_t>(sums[unit], 0) >> Network::kWeightBits;
+    products += active * network.output[unit];
+  }
+  total = static_cast<std::int32_t>(products);
+#endif
+  return total / ((1 << (Network::kUnitBits + Network::kOutputBits)) / kSeed);
+}
+
+Inference inference() { return infer; }
+
+}  // namespace kalah::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace kalah::internal {
+
+HWY_EXPORT(inference);
+
+Inference best_inference() { return HWY_DYNAMIC_DISPATCH(inference)(); }
+
+}  // namespace kalah::internal
+#endif

@@ -1,0 +1,44 @@
+// A small network that guesses a board's margin. Guesses order moves and never enter a proof.
+#pragma once
+
+#include "kalah/kalah.hpp"
+
+namespace kalah::internal {
+
+/// A guessed margin, in fractions of a seed.
+using Score = int;
+inline constexpr Score kSeed = 64;
+
+/// Each pit's count, one-hot, then two layers of rectified units, in integers so that every
+/// processor gives the same score. A weights file is this struct's bytes, up to the last pit used.
+struct alignas(64) Network {
+  static constexpr int kCounts = 32;  ///< Fuller pits read as the fullest.
+  static constexpr int kFirst = 64;
+  static constexpr int kSecond = 32;
+  /// Fixed-point scales of the first layer's units and of each later layer's weights.
+  static constexpr int kUnitBits = 8;
+  static constexpr int kWeightBits = 10;
+  static constexpr int kOutputBits = 8;
+
+  /// Weights from a pair of first-layer units lie side by side, as the multiply-add wants them.
+  std::int16_t second[kFirst / 2][kSecond][2];
+  std::int32_t second_bias[kSecond];
+  std::int32_t output[kSecond];
+  /// By pit, then side (the mover first), then count.
+  std::int16_t first[kMaxPits][2][kCounts][kFirst];
+
+  static constexpr std::size_t bytes(int pits) {
+    return offsetof(Network, first) + pits * sizeof(first[0]);
+  }
+};
+
+/// `own` and `other` point to a byte a pit.
+using Inference = Score (*)(const Network& network, int pits, const std::uint8_t* own,
+                            const std::uint8_t* other);
+/// The fastest implementation that this processor runs.
+Inference best_inference();
+
+/// The weights built into the library, or null if there are none for this game.
+std::shared_ptr<const Network> trained_network(Rules rules, int pits);
+
+}  // namespace kalah::internal

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "kalah/kalah.hpp"
+
+namespace kalah::internal {
+
+/// What a caller's settings leave for tables, with the defaults filled in.
+struct Resources {
+  /// Throws InputError if the settings leave too little to work in.
+  explicit Resources(const Settings& settings, std::uint64_t reserved = 0);
+
+  int threads;
+  double table_bytes;
+};
+
+/// "1.5 GB", for messages.
+std::string format_bytes(double bytes);
+
+}  // namespace kalah::internal

@@ -1,0 +1,9 @@
+// Include this before any Highway header, so that all vector code is built for the same targets.
+#pragma once
+
+// Our kernels keep vectors in arrays, which the scalable instruction sets do not allow. The other
+// two targets would add build time and no speed.
+#define HWY_DISABLED_TARGETS \
+  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSE4 | HWY_AVX3_DL)
+
+#include <hwy/detect_targets.h>

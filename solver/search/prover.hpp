@@ -1,0 +1,27 @@
+// The search that proves values. It has no horizon: every leaf is a finished game, a table value
+// or an earlier proof, and guesses decide only the order of moves.
+#pragma once
+
+#include "search/tables.hpp"
+
+namespace kalah::internal {
+
+/// What a question may cost. When any limit is reached the question is dropped; whatever was
+/// proven on the way stays in the tables, so asking again loses little.
+struct Effort {
+  int threads = 1;
+  std::uint64_t nodes = UINT64_MAX;
+  int depth = INT32_MAX;  ///< The longest line, in moves.
+};
+
+struct Answer {
+  std::optional<Bounds> bounds;  ///< They decide the question. None if it was dropped.
+  std::uint64_t nodes = 0;
+  bool too_deep = false;
+};
+
+/// Is the value of `position` at least `target`? Not for `beach`, whose games can be endless.
+Answer prove(Tables& tables, const Position& position, Margin target, const Effort& effort,
+             Watch& watch);
+
+}  // namespace kalah::internal

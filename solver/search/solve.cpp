@@ -1,0 +1,236 @@
+#include "search/solve.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "search/deepen.hpp"
+#include "search/prover.hpp"
+#include "tablebase/generator.hpp"
+
+namespace kalah::internal {
+namespace {
+
+/// The budget for a `beach` position that no table can hold, when the request sets none.
+constexpr double kBeachSeconds = 10;
+/// After an interruption, the time that an estimate may still take.
+constexpr double kLastWordSeconds = 0.1;
+constexpr std::uint64_t kFirstNodes = 4096;
+
+/// Where play can be endless, only a table answers questions.
+std::optional<Bounds> look_up(const Tables& tables, const Position& position, Margin target) {
+  const Bounds known = tables.known(position);
+  return decides(known, target) ? std::optional(known) : std::nullopt;
+}
+
+class Solve {
+ public:
+  Solve(Workshop& workshop, const Position& position, const Request& request)
+      : workshop_(workshop),
+        request_(request),
+        watch_(request),
+        budget_(watch_.deadline),
+        threads_(workshop.resources.threads),
+        seeds_(position.seeds_in_pits()),
+        beach_(workshop.settings.rules == Rules::Beach),
+        forecast_(forecast_nodes(workshop.settings.rules, position)),
+        tables_(workshop.tables(position.pits())),
+        analysis_(tables_, workshop.oracle, position, request, workshop.tuning.lowest_best_move) {}
+
+  Result run() {
+    watch_.progress.bounds = analysis_.root.bounds();
+    // A book, or the stores alone, may leave nothing to search or build.
+    bool done =
+        analysis_.run([&](auto... question) { return look_up(tables_, question...); }, watch_);
+    if (!done) done = beach_ ? solve_beach() : solve_kalah();
+    if (!done) estimate();
+    watch_.deadline = budget_;
+    workshop_.save(tables_, watch_);
+
+    Result result = analysis_.result();
+    result.status = done                 ? Status::Done
+                    : watch_.cancelled() ? Status::Cancelled
+                                         : Status::OutOfBudget;
+    result.nodes = watch_.nodes;
+    result.seconds = watch_.seconds();
+    result.threads = threads_;
+    return result;
+  }
+
+ private:
+  void spend_until(double share) { watch_.deadline = share * budget_; }
+
+  Deepening deepening(double nodes) const {
+    const double most = std::min(nodes, (watch_.deadline - watch_.seconds()) / kNodeSeconds);
+    return {.depth = request_.depth.value_or(INT32_MAX),
+            .nodes = static_cast<std::uint64_t>(std::min(nodes, 1e18)),
+            .memory = static_cast<std::size_t>(
+                std::clamp<double>(16 * most, 4096, workshop_.lookahead_bytes())),
+            .threads = threads_};
+  }
+  double nodes_within_depth() const {
+    return std::pow(3.0, std::min(request_.depth.value_or(40), 40));
+  }
+
+  /// Proves until `nodes_spent` reaches `node_limit_`.
+  std::optional<Bounds> ask(const Position& position, Margin target) {
+    if (const auto known = look_up(tables_, position, target); known || beach_) return known;
+    describe(position, target);
+    Answer answer;
+    // Waking the other threads would cost more than most questions do.
+    for (const int threads : {1, threads_}) {
+      if (tables_.nodes_spent >= node_limit_ || watch_.expired()) break;
+      const std::uint64_t left = node_limit_ - tables_.nodes_spent;
+      answer = prove(tables_, position, target,
+                     {threads, threads < threads_ ? 1024 : left,
+                      request_.depth ? *request_.depth - 1 : INT32_MAX},
+                     watch_);
+      too_deep_ = answer.too_deep;
+      if (answer.bounds || too_deep_) break;
+    }
+    // An answer may have been cheap only because its parts were known: it stands for them all.
+    if (answer.bounds && !request_.checkpoint.empty()) {
+      tables_.learn({position, *answer.bounds, tables_.nodes_spent});
+    }
+    return answer.bounds;
+  }
+  Ask asker() {
+    return [this](const Position& position, Margin target) { return ask(position, target); };
+  }
+
+  void describe(const Position& position, Margin target) {
+    watch_.progress.bounds = analysis_.root.bounds();
+    watch_.progress.activity = "finding a perfect game";
+    for (const Choice::Option& option : analysis_.root.options) {
+      if (option.step.next != position) continue;
+      watch_.progress.activity = fmt::format("is pit {} worth at least {:+}?", option.pit,
+                                             option.step.extra_turn ? target : 1 - target);
+    }
+  }
+
+  bool solve_kalah() {
+    const bool hopeless = forecast_ * kNodeSeconds > 30 * budget_ * threads_;
+    spend_until(hopeless ? 0.5 : 0.85);
+    workshop_.prepare(tables_, seeds_, watch_);
+    spend_until(hopeless ? 0.1 : 0.85);
+    const double extra = request_.at_least ? 0.5 : request_.detail == Detail::BestMove ? 1 : 4;
+    const std::uint64_t spent_before = tables_.nodes_spent;
+    std::uint64_t guessed_for = kFirstNodes;
+    for (node_limit_ = std::max(spent_before + kFirstNodes, tables_.next_growth);;) {
+      if (analysis_.run(asker(), watch_)) return true;
+      if (too_deep_ || watch_.expired()) break;
+
+      // The forecast is believed only as far as the work so far bears it out.
+      const auto spent = static_cast<double>(tables_.nodes_spent);
+      const double own = std::min(extra * forecast_, 40.0 * (tables_.nodes_spent - spent_before));
+      workshop_.grow(tables_, seeds_, std::max({2 * spent, own, tables_.nodes_expected}), watch_);
+      node_limit_ = tables_.next_growth = 2 * tables_.nodes_spent;
+      // Deeper guesses pay while little is invested in the moves that they may displace.
+      if (own >= 8.0 * guessed_for && own >= 4.0 * (tables_.nodes_spent - spent_before)) {
+        guessed_for = static_cast<std::uint64_t>(own);
+        deepen_guesses(tables_, analysis_.root, request_.detail != Detail::BestMove,
+                       deepening(std::min(own / 200, 3e6)), watch_);
+      }
+    }
+    spend_until(hopeless ? 0.35 : 0.92);
+    narrow_bounds();
+    return false;
+  }
+
+  /// With the value out of reach, proves the easy bounds far from it, working inwards.
+  void narrow_bounds() {
+    Choice& root = analysis_.root;
+    std::array<bool, 2> open{true, true};
+    for (std::uint64_t allowance = 1024; (open[0] || open[1]) && !watch_.expired();) {
+      bool moved = false;
+      for (int end = 0; end < 2 && !root.bounds().exact(); ++end) {
+        if (!open[end]) continue;
+        node_limit_ = tables_.nodes_spent + allowance;
+        too_deep_ = false;
+        moved |= root.decide(end == 0 ? root.bounds().lower + 2 : root.bounds().upper, asker());
+        open[end] = !too_deep_;
+      }
+      if (root.bounds().exact()) return;
+      if (moved) continue;
+      allowance *= 2;
+      workshop_.grow(tables_, seeds_, 2.0 * tables_.nodes_spent, watch_);
+    }
+  }
+
+  bool solve_beach() {
+    const double bytes = workshop_.bytes_for(tables_) - tables_.transpositions.bytes();
+    const Seeds most =
+        workshop_.settings.tablebase_seeds.value_or(tables_.store.affordable(seeds_, bytes));
+    if (most < seeds_ && !request_.seconds && !request_.depth) {
+      budget_ = kBeachSeconds;
+      workshop_.notice(
+          fmt::format("an exact value is out of reach: it needs an endgame table of {} seeds, and "
+                      "the limit here "
+                      "is {}; searching for the default {} s",
+                      seeds_, most, kBeachSeconds));
+    }
+    spend_until(0.8);
+    workshop_.prepare(tables_, seeds_, watch_);
+    const double seconds = request_.depth ? std::min(budget_, 2.0) : budget_ * threads_;
+    const bool whole =
+        most >= seeds_ && generation_seconds(Rules::Beach, tables_.pits, seeds_) <= seconds;
+    workshop_.grow_endgames(tables_, seeds_, whole ? seconds : seconds / 4, bytes, watch_);
+    spend_until(1);
+    if (analysis_.run(asker(), watch_)) return true;
+
+    watch_.deadline =
+        watch_.seconds() + (request_.at_least ? 0.9 : 0.4) * (budget_ - watch_.seconds());
+    deepen_bounds(tables_, analysis_, deepening(nodes_within_depth()), watch_);
+    spend_until(1);
+    return analysis_.run(asker(), watch_) || analysis_.has_values();
+  }
+
+  void estimate() {
+    if (analysis_.root.bounds().exact()) return;
+    // The request's own watch has nothing left after an interruption.
+    Watch last_word({.seconds = kLastWordSeconds});
+    spend_until(1);
+    if (watch_.cancelled()) watch_.deadline = watch_.seconds() + kLastWordSeconds;
+    deepen_guesses(tables_, analysis_.root, false, deepening(nodes_within_depth()),
+                   watch_.cancelled() ? last_word : watch_);
+    watch_.nodes += last_word.nodes;
+  }
+
+  Workshop& workshop_;
+  const Request& request_;
+  Watch watch_;
+  double budget_;
+  const int threads_;
+  const Seeds seeds_;
+  const bool beach_;
+  const double forecast_;
+  Tables& tables_;
+  Analysis analysis_;
+  std::uint64_t node_limit_ = 0;
+  bool too_deep_ = false;
+};
+
+}  // namespace
+
+Result solve_together(Workshop& workshop, const Position& position, const Request& request) {
+  return Solve(workshop, position, request).run();
+}
+
+Result solve_alone(const Workshop& workshop, Tables& tables, const Position& position,
+                   const Request& request, std::uint64_t most_nodes) {
+  Watch watch({.seconds = request.seconds, .cancel = request.cancel});
+  Analysis analysis(tables, workshop.oracle, position, request, workshop.tuning.lowest_best_move);
+  const auto ask = [&](const Position& asked, Margin target) -> std::optional<Bounds> {
+    if (workshop.settings.rules == Rules::Beach) return look_up(tables, asked, target);
+    if (watch.nodes >= most_nodes) return std::nullopt;
+    return prove(tables, asked, target, {.nodes = most_nodes - watch.nodes}, watch).bounds;
+  };
+  const bool done = analysis.run(std::cref(ask), watch);
+  Result result = analysis.result();
+  result.status = done ? Status::Done : Status::OutOfBudget;
+  result.nodes = watch.nodes;
+  result.seconds = watch.seconds();
+  return result;
+}
+
+}  // namespace kalah::internal

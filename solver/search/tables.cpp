@@ -1,0 +1,65 @@
+#include "search/tables.hpp"
+
+namespace kalah::internal {
+
+Tables::Tables(const Settings& settings, const Tuning& tuning, int pit_count, int threads,
+               double memory)
+    : pits(pit_count),
+      evaluator(settings.rules,
+                tuning.learned_ordering ? trained_network(settings.rules, pits) : nullptr),
+      index(pits),
+      store(settings, pits, threads),
+      transpositions(tuning.transposition_bytes.value_or(128 << 10)),
+      ledger(std::clamp<std::size_t>(memory / 200 / Ledger::kBytesEach, 4 << 10, 128 << 10)),
+      keyed_seeds_(index.max_seeds(transpositions.key_bits())) {}
+
+double Tables::bytes() const {
+  return static_cast<double>(endgames().layout().bytes() + transpositions.bytes());
+}
+
+std::uint64_t Tables::key(const Position& position) const {
+  return with_pits(pits, [&]<int Pits>() {
+    const auto board = Board<Pits>::of(position);
+    return index(rank(board.own), rank(board.other));
+  });
+}
+
+Bounds Tables::known(const Position& position) const {
+  const Seeds seeds = position.seeds_in_pits();
+  if (position.over()) return trivial_bounds(position);
+  if (seeds <= endgames().max_seeds()) return exactly(endgames().value(position));
+  const Bounds margin = seeds <= keyed_seeds_ ? transpositions.find(key(position), seeds)
+                                              : ledger.find(without_stores(position));
+  return shifted(intersection(margin, {-seeds, seeds}), store_lead(position));
+}
+
+void Tables::prefetch(const Position& position) const {
+  with_pits(pits, [&]<int Pits>() {
+    const auto board = Board<Pits>::of(position);
+    if (board.seeds() > endgames().max_seeds()) return;
+    endgames().prefetch(endgames().layout().bit(rank(board.own), rank(board.other)));
+  });
+}
+
+void Tables::learn(const Proof& proof) {
+  const Seeds seeds = proof.position.seeds_in_pits();
+  const Bounds both = intersection(proof.bounds, known(proof.position));
+  Bounds margin = shifted(both, -store_lead(proof.position));
+  if (value_step(evaluator.rules()) == 2) {
+    margin = {margin.lower + ((margin.lower + seeds) & 1),
+              margin.upper - ((margin.upper + seeds) & 1)};
+  }
+  ledger.record({without_stores(proof.position), margin, proof.work});
+  if (seeds <= keyed_seeds_ && evaluator.rules() != Rules::Beach) {
+    transpositions.store(key(proof.position), seeds, margin, proof.work);
+  }
+}
+
+void Tables::grow_transpositions(std::uint64_t bytes, int threads, Watch& watch) {
+  transpositions.grow(bytes, threads, watch);
+  keyed_seeds_ = index.max_seeds(transpositions.key_bits());
+  // The ledger holds what a small table had no room or no key for.
+  for (const Proof& proof : ledger.costliest(SIZE_MAX)) learn(proof);
+}
+
+}  // namespace kalah::internal

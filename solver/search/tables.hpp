@@ -1,0 +1,65 @@
+#pragma once
+
+#include "eval/evaluator.hpp"
+#include "search/ledger.hpp"
+#include "search/transposition.hpp"
+#include "tablebase/store.hpp"
+
+namespace kalah::internal {
+
+/// Which boards some thread is searching. It is only a hint: a wrong answer costs time.
+class BusyBoards {
+ public:
+  bool has(std::uint64_t key) const { return slot(key).load(std::memory_order_relaxed) == key; }
+  void enter(std::uint64_t key) { slot(key).store(key, std::memory_order_relaxed); }
+  void leave(std::uint64_t key) {
+    if (has(key)) slot(key).store(0, std::memory_order_relaxed);
+  }
+
+ private:
+  static constexpr int kBits = 13;
+
+  std::atomic<std::uint64_t>& slot(std::uint64_t key) const {
+    return slots_.data<std::atomic<std::uint64_t>>()[key * 0x9E3779B97F4A7C15U >> (64 - kBits)];
+  }
+
+  Memory slots_{sizeof(std::uint64_t) << kBits};
+};
+
+/// All that is known about one board size under one rule set. Searches on any number of threads
+/// may share it; it grows only between them.
+class Tables {
+ public:
+  /// `memory` is the most that it will be allowed.
+  Tables(const Settings& settings, const Tuning& tuning, int pits, int threads, double memory);
+
+  const Tablebase& endgames() const { return store.table(); }
+  /// Boards with more seeds do not fit the transposition table's keys.
+  Seeds keyed_seeds() const { return keyed_seeds_; }
+  double bytes() const;
+
+  /// The bounds on a position's value that need no search.
+  Bounds known(const Position& position) const;
+  void prefetch(const Position& position) const;
+  void learn(const Proof& proof);
+  void grow_transpositions(std::uint64_t bytes, int threads, Watch& watch);
+
+  const int pits;
+  const Evaluator evaluator;
+  const BoardIndex index;
+  TableStore store;
+  TranspositionTable transpositions;
+  Ledger ledger;
+  BusyBoards busy;
+  /// The tables grow in step with the nodes of every search so far, or with those expected.
+  std::atomic<std::uint64_t> nodes_spent = 0;
+  std::uint64_t next_growth = 0;
+  double nodes_expected = 0;
+
+ private:
+  std::uint64_t key(const Position& position) const;
+
+  Seeds keyed_seeds_;
+};
+
+}  // namespace kalah::internal

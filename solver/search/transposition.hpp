@@ -1,0 +1,105 @@
+#pragma once
+
+#include <atomic>
+#include <bit>
+
+#include "game/values.hpp"
+#include "io/memory.hpp"
+#include "io/watch.hpp"
+
+namespace kalah::internal {
+
+/// Proven bounds by board number, shared between threads without locks.
+///
+/// An entry is one atomic word, so it is never read torn:
+///
+///     bits  63..21            20..16      15..8   7..0
+///           top of the key    log2 work   upper   lower     (as seeds that the mover ends with)
+///
+/// The bucket is the rest of the key, XORed with a hash of its top. The two together give back the
+/// whole key, so no two boards can ever be mistaken for each other.
+class TranspositionTable {
+ public:
+  static constexpr std::size_t kEntryBytes = 8;
+
+  /// `bytes` is rounded down to a power of two.
+  explicit TranspositionTable(std::uint64_t bytes)
+      : bucket_bits_(std::bit_width(std::max<std::uint64_t>(bytes / sizeof(Bucket), 1)) - 1),
+        memory_(this->bytes()) {}
+
+  std::uint64_t bytes() const { return sizeof(Bucket) << bucket_bits_; }
+  /// Only keys of up to this many bits may be used.
+  int key_bits() const { return 64 - kKeyShift + bucket_bits_; }
+  /// Moves to a table of `bytes`, keeping the entries. If `watch` stops it, nothing changes.
+  void grow(std::uint64_t bytes, int threads, Watch& watch);
+
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(&bucket(key)); }
+
+  /// Bounds on the margin of a board that holds `seeds`; trivial ones if it is not here.
+  Bounds find(std::uint64_t key, Seeds seeds) const {
+    const std::uint64_t top = key >> bucket_bits_;
+    for (const auto& slot : bucket(key).slots) {
+      const std::uint64_t entry = slot.load(std::memory_order_relaxed);
+      if (entry >> kKeyShift == top && entry != 0) {
+        return {2 * lower(entry) - seeds, 2 * upper(entry) - seeds};
+      }
+    }
+    return {-seeds, seeds};
+  }
+
+  void store(std::uint64_t key, Seeds seeds, Bounds bounds, std::uint64_t work) {
+    store(key, (bounds.lower + seeds + 1) / 2, (bounds.upper + seeds) / 2,
+          std::clamp<int>(std::bit_width(work), 1, 31));
+  }
+
+ private:
+  static constexpr int kKeyShift = 21;
+
+  struct alignas(64) Bucket {
+    std::array<std::atomic<std::uint64_t>, 8> slots;
+  };
+  static_assert(sizeof(Bucket) == 64 && std::atomic<std::uint64_t>::is_always_lock_free);
+
+  static int lower(std::uint64_t entry) { return entry & 255; }
+  static int upper(std::uint64_t entry) { return entry >> 8 & 255; }
+  static int work(std::uint64_t entry) { return entry >> 16 & 31; }
+
+  /// Its own inverse, given the key's top.
+  std::uint64_t scramble(std::uint64_t rest, std::uint64_t top) const {
+    return (rest ^ top * 0x9E3779B97F4A7C15U >> 1 >> (63 - bucket_bits_)) &
+           ((std::uint64_t{1} << bucket_bits_) - 1);
+  }
+  Bucket& bucket(std::uint64_t key) const {
+    return memory_.data<Bucket>()[scramble(key, key >> bucket_bits_)];
+  }
+
+  /// Joins the board's entry, or replaces the one that cost least. A race can only lose an entry.
+  void store(std::uint64_t key, int low, int high, int cost) {
+    const std::uint64_t top = key >> bucket_bits_;
+    auto& slots = bucket(key).slots;
+    int target = 0;
+    int least = 32;
+    for (int i = 0; i < 8; ++i) {
+      const std::uint64_t entry = slots[i].load(std::memory_order_relaxed);
+      if (entry == 0) {
+        target = i;
+        break;
+      }
+      if (entry >> kKeyShift == top) {
+        low = std::max(low, lower(entry));
+        high = std::min(high, upper(entry));
+        cost = std::max(cost, work(entry));
+        target = i;
+        break;
+      }
+      target = work(entry) < least ? i : target;
+      least = std::min(least, work(entry));
+    }
+    slots[target].store(top << kKeyShift | cost << 16 | high << 8 | low, std::memory_order_relaxed);
+  }
+
+  int bucket_bits_;
+  Memory memory_;
+};
+
+}  // namespace kalah::internal

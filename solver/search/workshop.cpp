@@ -1,0 +1,128 @@
+#include "search/workshop.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "tablebase/generator.hpp"
+
+namespace kalah::internal {
+namespace {
+
+/// One more seed in the table costs 1.6 times as much and saves a fifth of the nodes, so a run is
+/// shortest when the table takes about this share of the search's time.
+constexpr double kTableShare = 0.5;
+/// Under a time limit, the share of the time left that one step of growth may take.
+constexpr double kGrowthShare = 0.25;
+constexpr double kTouchSecondsEachByte = 2e-9;
+/// Of the memory, what the endgame table leaves to the transposition table.
+constexpr double kTranspositionShare = 0.2;
+
+}  // namespace
+
+double forecast_nodes(Rules rules, const Position& position) {
+  const double boards = board_count(position.pits(), position.seeds_in_pits());
+  return std::min(boards, (rules == Rules::NoCapture ? 1e7 : 3e6) * std::pow(boards / 1.4e12, 1.2));
+}
+
+Workshop::Workshop(Settings given_settings, Tuning given_tuning)
+    : settings(std::move(given_settings)),
+      tuning(given_tuning),
+      resources(settings, tuning.reserved_bytes) {
+  const Seeds seeds = settings.tablebase_seeds.value_or(0);
+  if (seeds < 0 || seeds > kMaxSeeds) {
+    throw InputError(fmt::format("a table of {} seeds: the limit is 0 to {}", seeds, kMaxSeeds));
+  }
+}
+
+Tables& Workshop::tables(int pits) {
+  if (last_used_ && last_used_->pits == pits) return *last_used_;
+  // Sizes not in use keep their tables only while those are small.
+  std::erase_if(tables_, [&](const auto& item) {
+    return item.first != pits && item.second->bytes() > resources.table_bytes / 50;
+  });
+  last_used_ = nullptr;
+  if (!tables_.contains(pits)) {
+    tables_[pits] =
+        std::make_unique<Tables>(settings, tuning, pits, resources.threads, resources.table_bytes);
+  }
+  last_used_ = tables_[pits].get();
+  return *last_used_;
+}
+
+std::size_t Workshop::lookahead_bytes() const {
+  return static_cast<std::size_t>(std::min<double>(64 << 20, resources.table_bytes / 16));
+}
+
+double Workshop::bytes_for(const Tables& tables) const {
+  double bytes = resources.table_bytes - static_cast<double>(lookahead_bytes());
+  for (const auto& [pits, other] : tables_) bytes -= pits == tables.pits ? 0 : other->bytes();
+  return bytes;
+}
+
+void Workshop::notice(const std::string& message) const {
+  if (settings.on_notice) settings.on_notice(message);
+}
+
+void Workshop::prepare(Tables& tables, Seeds seeds, Watch& watch) {
+  const double bytes = bytes_for(tables) - static_cast<double>(tables.transpositions.bytes());
+  if (settings.tablebase_seeds) {
+    if (tables.endgames().max_seeds() >= *settings.tablebase_seeds) return;
+    tables.store.require_affordable(*settings.tablebase_seeds, bytes);
+    tables.store.grow(*settings.tablebase_seeds, bytes, watch);
+    save(tables, watch);
+  } else {
+    grow_endgames(tables, seeds, 0.0005, (1 - kTranspositionShare) * bytes, watch);
+  }
+}
+
+void Workshop::grow_endgames(Tables& tables, Seeds seeds, double seconds, double bytes,
+                             Watch& watch) {
+  if (settings.tablebase_seeds) return;
+  const auto cost = [&](Seeds size) {
+    return generation_seconds(settings.rules, tables.pits, size);
+  };
+  const Seeds now = tables.endgames().max_seeds();
+  const Seeds cached = std::min(seeds, tables.store.cached_seeds());
+  Seeds wanted = std::max(now, cached);
+  while (wanted < seeds && cost(wanted + 1) <= seconds) ++wanted;
+  if (wanted == now) return;
+  // Each step has a cost of its own, so small ones wait.
+  const Seeds have = std::max(now, cached);
+  if (wanted < seeds && cost(wanted) < 2 * cost(have) && seconds < 3 * cost(have)) wanted = have;
+  wanted = tables.store.affordable(wanted, bytes);
+  tables.store.grow(wanted, bytes, watch);
+  // A large table is saved at once, in case this solve never ends.
+  if (cost(wanted) > 5) save(tables, watch);
+}
+
+void Workshop::grow(Tables& tables, Seeds seeds, double nodes, Watch& watch) {
+  const double memory = bytes_for(tables);
+  const auto now = static_cast<double>(tables.transpositions.bytes());
+  const double seconds = kGrowthShare * (watch.deadline - watch.seconds()) * resources.threads;
+  grow_endgames(tables, seeds, std::min(seconds, kTableShare * nodes * kNodeSeconds),
+                memory - std::max(now, kTranspositionShare * memory), watch);
+
+  if (tuning.transposition_bytes || tables.endgames().max_seeds() >= seeds) return;
+  // Growing needs room for the old table beside the new, so it goes in large steps.
+  const double room = memory - tables.bytes();
+  const double wanted =
+      std::min(2 * nodes * TranspositionTable::kEntryBytes, seconds / kTouchSecondsEachByte);
+  const double bytes = 4 * wanted > room && wanted > now ? room : wanted;
+  if (bytes >= (bytes == room ? 2 : 4) * now && bytes * kTouchSecondsEachByte <= 4 * seconds) {
+    watch.progress.activity = "enlarging the transposition table";
+    tables.grow_transpositions(static_cast<std::uint64_t>(bytes), resources.threads, watch);
+  }
+}
+
+void Workshop::save(Tables& tables, const Watch& watch) {
+  if (cache_unwritable_) return;
+  try {
+    tables.store.save([&] { return !watch.cancelled() && watch.seconds() < watch.deadline + 0.2; });
+  } catch (const Failure& failure) {
+    cache_unwritable_ = true;
+    notice(fmt::format("{}; endgame tables will not be cached", failure.what()));
+  }
+}
+
+}  // namespace kalah::internal

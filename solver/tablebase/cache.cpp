@@ -1,0 +1,109 @@
+#include "tablebase/cache.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+
+#include "io/resources.hpp"
+#include "tablebase/store.hpp"
+
+namespace kalah::internal {
+namespace {
+
+namespace fs = std::filesystem;
+
+TableInfo describe(const Tablebase& table, const fs::path& file) {
+  const Layout& layout = table.layout();
+  return {file,
+          layout.rules(),
+          layout.pits(),
+          layout.max_seeds(),
+          layout.bits(),
+          static_cast<std::uint64_t>(std::llround(board_count(layout.pits(), layout.max_seeds()))),
+          layout.bytes()};
+}
+
+Position random_position(int pits, Seeds max_seeds, std::mt19937_64& random) {
+  const auto seeds =
+      static_cast<Seeds>(std::max(random() % (max_seeds + 1), random() % (max_seeds + 1)));
+  const auto own = static_cast<Seeds>(random() % (seeds + 1));
+  return with_pits(pits, [&]<int Pits>() {
+    const auto row = [&](Seeds total) {
+      return unrank<Pits>({total, random() % row_count(Pits, total)});
+    };
+    return Board<Pits>{row(own), row(seeds - own)}.position();
+  });
+}
+
+Margin value_from_children(const Tablebase& table, const Position& position) {
+  Margin best = trivial_bounds(position).lower;
+  for (const Pit pit : position.legal_moves()) {
+    const Step step = play(table.layout().rules(), position, pit);
+    best = std::max(best, for_mover(step, exactly(table.value(step.next))).lower);
+  }
+  return best;
+}
+
+}  // namespace
+
+fs::path table_file(const fs::path& cache_dir, Rules rules, int pits) {
+  return cache_dir / fmt::format("{}-{}.table", name(rules), pits);
+}
+
+std::vector<fs::path> table_files(const fs::path& cache_dir) {
+  std::vector<fs::path> files;
+  std::error_code no_folder;
+  for (const auto& entry : fs::directory_iterator(cache_dir, no_folder)) {
+    if (entry.path().extension() == ".table") files.push_back(entry.path());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+TableInfo table_info(const fs::path& file) { return describe(Tablebase::open(file), file); }
+
+TableInfo verify_table(const fs::path& file, std::uint64_t samples) {
+  const Tablebase table = Tablebase::open(file);
+  table.check_file();
+  std::mt19937_64 random(1);
+  for (std::uint64_t sample = 0; sample < samples; ++sample) {
+    const Position position = random_position(table.layout().pits(), table.max_seeds(), random);
+    const Margin expected = value_from_children(table, position);
+    if (table.value(position) != expected) {
+      throw BadFile(fmt::format("{} is wrong: it gives {} the value {}, but its moves give {}",
+                                file.string(), position.to_string(), table.value(position),
+                                expected));
+    }
+  }
+  return describe(table, file);
+}
+
+std::optional<TableInfo> build_table(const Settings& settings, int pits, Seeds max_seeds,
+                                     const Request& request) {
+  Position::start(pits, 1);  // Checks the limit on pits.
+  if (max_seeds < 1 || max_seeds > kMaxSeeds) {
+    throw InputError(
+        fmt::format("a table of {} seeds: the limit is 1 to {}", max_seeds, kMaxSeeds));
+  }
+  const Resources resources(settings);
+  TableStore store(settings, pits, resources.threads);
+  const fs::path file = settings.cache_dir.empty()
+                            ? fs::path()
+                            : table_file(settings.cache_dir, settings.rules, pits);
+  if (store.cached_seeds() >= max_seeds) {
+    try {
+      return verify_table(file, 0);
+    } catch (const BadFile& damage) {
+      store.discard(damage);
+    }
+  }
+  store.require_affordable(max_seeds, resources.table_bytes);
+  Watch watch(request);
+  store.grow(max_seeds, resources.table_bytes, watch);
+  store.save([&] { return !watch.cancelled(); });
+  if (store.table().max_seeds() < max_seeds || watch.cancelled()) return std::nullopt;
+  return describe(store.table(), file);
+}
+
+}  // namespace kalah::internal

@@ -1,0 +1,167 @@
+#include "tablebase/generator.hpp"
+
+#include <fmt/format.h>
+
+#include "io/team.hpp"
+#include "tablebase/filler.hpp"
+#include "tablebase/row_plan.hpp"
+
+namespace kalah::internal {
+namespace {
+
+bool vectorised(const Layout& layout) {
+  return can_vectorise(layout.rules(), layout.pits(), layout.bits());
+}
+
+/// A total has no more pairs of blocks than this to share out.
+int useful_threads(const Layout& layout, int threads) {
+  return std::clamp(layout.max_seeds() / 2, 1, threads);
+}
+
+/// Room for one revised `beach` block.
+std::uint64_t draft_bytes(const Layout& layout) {
+  std::uint64_t most = 0;
+  for (Seeds own = 0; own <= layout.max_seeds() && layout.rules() == Rules::Beach; ++own) {
+    most = std::max(most, layout.block_bytes(own, layout.max_seeds() - own) + Layout::kPadding);
+  }
+  return most;
+}
+
+class Generator {
+ public:
+  Generator(const Layout& layout, std::uint8_t* table, int threads, Watch& watch)
+      : layout_(layout),
+        table_(table),
+        threads_(useful_threads(layout, threads)),
+        watch_(watch),
+        context_{layout, table, [this] { return keep_going(); }},
+        plans_(layout.rules(), layout.pits()) {
+    for (int member = 0; member < threads_; ++member) {
+      drafts_.emplace_back(draft_bytes(layout));
+      if (vectorised(layout)) {
+        scratch_.emplace_back(vector_scratch_bytes(layout.pits(), layout.max_seeds()));
+        fillers_.push_back(vector_filler(context_, plans_, scratch_.back().data()));
+      } else {
+        fillers_.push_back(scalar_filler(context_));
+      }
+    }
+  }
+
+  /// Whether it finished.
+  bool fill_total(Seeds seeds) {
+    fraction_ =
+        board_count(layout_.pits(), seeds - 1) / board_count(layout_.pits(), layout_.max_seeds());
+    if (!keep_going()) return false;
+    // Planning a few totals ahead keeps every thread busy.
+    if (vectorised(layout_) && seeds - 1 > planned_) {
+      planned_ = std::min(seeds + 4, layout_.max_seeds() - 1);
+      plans_.prepare(planned_, team(planned_));
+    }
+    fill_constant(seeds, 0, seeds);
+    fill_constant(0, seeds, -seeds);
+    if (layout_.rules() == Rules::Beach) {
+      settle_cycles(seeds);
+    } else {
+      parallel_for(team(seeds), seeds / 2, [&](std::size_t item, int member) {
+        const Seeds few = seeds / 2 - static_cast<Seeds>(item);
+        fillers_[member]->fill_pair(few, seeds - few);
+      });
+    }
+    return !stopped_;
+  }
+
+ private:
+  int team(Seeds seeds) const { return board_count(layout_.pits(), seeds) < 2e5 ? 1 : threads_; }
+
+  bool keep_going() {
+    if (!stopped_ && !watch_.keep_going(fraction_)) stopped_ = true;
+    return !stopped_;
+  }
+
+  void fill_constant(Seeds own, Seeds other, Margin margin) {
+    std::uint8_t* block = table_ + layout_.block(own, other);
+    for (std::uint64_t column = 0; column < row_count(layout_.pits(), other); ++column) {
+      layout_.write(block, column * layout_.bits(), layout_.code(margin, own + other));
+    }
+    const std::uint64_t line = layout_.line_bytes(other);
+    for (std::uint64_t at = line; at < layout_.block_bytes(own, other); at += line) {
+      std::memcpy(block + at, block, line);
+    }
+  }
+
+  // Endless play is worth 0, so every margin starts there and moves away only as far as one side
+  // can force. That holds in any order of revision, and the margins stop at their true values.
+  void settle_cycles(Seeds seeds) {
+    std::vector<bool> stale(seeds + 1, true);
+    for (Seeds own = 1; own < seeds; ++own) fill_constant(own, seeds - own, 0);
+    const auto threads = static_cast<std::size_t>(team(seeds));
+    for (Seeds cursor = 0; !stopped_;) {
+      std::vector<Seeds> batch;
+      for (Seeds tried = 1; tried < seeds && batch.size() < threads; ++tried) {
+        cursor = cursor % (seeds - 1) + 1;
+        if (stale[cursor]) batch.push_back(cursor);
+        stale[cursor] = false;
+      }
+      if (batch.empty()) return;
+      // Blocks are revised into drafts and copied in afterwards, so nobody reads half a code.
+      parallel_for(threads, batch.size(), [&](std::size_t i, int member) {
+        fillers_[member]->revise(batch[i], seeds - batch[i], drafts_[i].data());
+      });
+      std::vector<char> changed(batch.size());
+      parallel_for(threads, batch.size(), [&](std::size_t i, int) {
+        std::uint8_t* block = table_ + layout_.block(batch[i], seeds - batch[i]);
+        const std::uint64_t bytes = layout_.block_bytes(batch[i], seeds - batch[i]);
+        changed[i] = std::memcmp(block, drafts_[i].data(), bytes) != 0;
+        if (changed[i]) std::memcpy(block, drafts_[i].data(), bytes);
+      });
+      // A move that stores nothing hands the opponent up to one seed a pit.
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        for (Seeds given = 0; changed[i] && given <= std::min(layout_.pits(), batch[i]); ++given) {
+          stale[seeds - batch[i] + given] = true;
+        }
+      }
+    }
+  }
+
+  const Layout& layout_;
+  std::uint8_t* table_;
+  int threads_;
+  Watch& watch_;
+  FillContext context_;
+  RowPlans plans_;
+  Seeds planned_ = -1;
+  std::vector<Memory> scratch_;
+  std::vector<Memory> drafts_;
+  std::vector<std::unique_ptr<Filler>> fillers_;
+  double fraction_ = 0;
+  std::atomic<bool> stopped_ = false;
+};
+
+}  // namespace
+
+double generation_bytes(const Layout& layout, int threads) {
+  const int pits = layout.pits();
+  const Seeds seeds = layout.max_seeds();
+  const std::uint64_t each =
+      draft_bytes(layout) + (vectorised(layout) ? vector_scratch_bytes(pits, seeds) : 0);
+  return static_cast<double>(layout.bytes() + each * useful_threads(layout, threads)) +
+         (vectorised(layout) ? RowPlans::bytes(pits, seeds - 1) : 0);
+}
+
+double generation_seconds(Rules rules, int pits, Seeds max_seeds) {
+  const double boards = board_count(pits, max_seeds);
+  if (rules == Rules::Avalanche) return boards * 100e-9;
+  // Small blocks leave lanes idle, and planning costs by the row.
+  const double sweep =
+      boards * (pits <= 2 ? 5e-9 : 1.5e-9) + RowPlans::bytes(pits, max_seeds) * 5e-9;
+  return rules == Rules::Beach ? 30 * sweep : sweep;
+}
+
+Seeds generate(const Layout& layout, std::uint8_t* table, Seeds done, int threads, Watch& watch) {
+  watch.progress.activity = fmt::format("building the {}-seed endgame table", layout.max_seeds());
+  Generator generator(layout, table, threads, watch);
+  while (done < layout.max_seeds() && generator.fill_total(done + 1)) ++done;
+  return done;
+}
+
+}  // namespace kalah::internal

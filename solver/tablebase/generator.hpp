@@ -1,0 +1,19 @@
+// Computes an endgame table one seed total after another.
+#pragma once
+
+#include "io/memory.hpp"
+#include "io/watch.hpp"
+#include "tablebase/layout.hpp"
+
+namespace kalah::internal {
+
+/// The memory that generating `layout` on `threads` takes, the table itself included.
+double generation_bytes(const Layout& layout, int threads);
+/// About how long one thread takes over a table. It plans work, and is the same on every machine.
+double generation_seconds(Rules rules, int pits, Seeds max_seeds);
+
+/// Fills the totals above `done`, and returns the largest that is complete when it ends or `watch`
+/// stops it.
+Seeds generate(const Layout& layout, std::uint8_t* table, Seeds done, int threads, Watch& watch);
+
+}  // namespace kalah::internal

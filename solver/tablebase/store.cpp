@@ -1,0 +1,106 @@
+#include "tablebase/store.hpp"
+
+#include <fmt/format.h>
+
+#include "io/resources.hpp"
+#include "tablebase/cache.hpp"
+#include "tablebase/generator.hpp"
+
+namespace kalah::internal {
+
+TableStore::TableStore(const Settings& settings, int pits, int threads)
+    : settings_(settings), threads_(threads), table_(settings.rules, pits) {
+  if (settings.cache_dir.empty() || settings.tablebase_seeds == 0) return;
+  file_ = table_file(settings.cache_dir, settings.rules, pits);
+  try {
+    if (const auto cached = open_cached(kMaxSeeds)) {
+      cached_seeds_ = cached->max_seeds();
+      cached_bits_ = cached->layout().bits();
+    }
+  } catch (const BadFile& damage) {
+    discard(damage);
+  }
+}
+
+std::optional<Tablebase> TableStore::open_cached(Seeds max_seeds) const {
+  std::error_code error;
+  if (!std::filesystem::exists(file_, error)) return std::nullopt;
+  try {
+    Tablebase cached = Tablebase::open(file_, max_seeds);
+    const Layout& layout = cached.layout();
+    if (layout.rules() == settings_.rules && layout.pits() == table_.layout().pits()) return cached;
+    throw BadFile(fmt::format("{} is a table for another game ({}, {} pits)", file_.string(),
+                              name(layout.rules()), layout.pits()));
+  } catch (const Failure& unusable) {
+    throw BadFile(unusable.what());
+  }
+}
+
+double TableStore::bytes_needed(Seeds seeds, int threads) const {
+  const Rules rules = settings_.rules;
+  const int pits = table_.layout().pits();
+  if (!Layout::addressable(pits, seeds)) return board_count(pits, seeds);
+  const int bits =
+      std::max({cached_bits_, table_.layout().bits(), Layout::bits_needed(rules, seeds)});
+  const Layout layout(rules, pits, seeds, bits);
+  return seeds <= cached_seeds_ ? layout.bytes() : generation_bytes(layout, threads);
+}
+
+Seeds TableStore::affordable(Seeds wanted, double bytes) const {
+  Seeds fits = std::min(wanted, table_.max_seeds());
+  for (Seeds step = 128; step > 0; step /= 2) {
+    if (fits + step <= wanted && bytes_needed(fits + step, 1) <= bytes) fits += step;
+  }
+  return fits;
+}
+
+void TableStore::require_affordable(Seeds seeds, double bytes) const {
+  const Seeds fits = affordable(seeds, bytes);
+  if (fits == seeds) return;
+  throw InputError(fmt::format(
+      "a {}-seed endgame table for {} pits needs {}, more than the memory limit leaves ({}); the "
+      "largest that fits has {} seeds",
+      seeds, table_.layout().pits(), format_bytes(bytes_needed(seeds, 1)), format_bytes(bytes),
+      fits));
+}
+
+void TableStore::grow(Seeds seeds, double bytes, Watch& watch) {
+  try {
+    if (table_.max_seeds() < std::min(seeds, cached_seeds_)) {
+      if (auto cached = open_cached(seeds)) table_ = std::move(*cached);
+    }
+    if (table_.max_seeds() >= seeds) return;
+    int threads = threads_;
+    while (threads > 1 && bytes_needed(seeds, threads) > bytes) --threads;
+    table_.extend(seeds, threads, watch);
+  } catch (const BadFile& damage) {
+    discard(damage);
+    grow(affordable(seeds, bytes), bytes, watch);
+  }
+}
+
+void TableStore::save(const std::function<bool()>& keep_going) {
+  if (file_.empty() || table_.from_file() || table_.max_seeds() <= cached_seeds_) return;
+  try {
+    // Another run may have put a larger table there meanwhile.
+    const auto cached = cache_damaged_ ? std::nullopt : open_cached(kMaxSeeds);
+    if (cached && cached->max_seeds() >= table_.max_seeds()) return;
+  } catch (const BadFile&) {
+    cache_damaged_ = true;
+  }
+  std::error_code reported_by_the_write;
+  std::filesystem::create_directories(file_.parent_path(), reported_by_the_write);
+  table_.save(file_, keep_going);
+  if (!keep_going()) return;
+  cached_seeds_ = table_.max_seeds();
+  cache_damaged_ = false;
+}
+
+void TableStore::discard(const BadFile& damage) {
+  if (settings_.on_notice) settings_.on_notice(fmt::format("{}; rebuilding it", damage.what()));
+  if (table_.from_file()) table_ = Tablebase(settings_.rules, table_.layout().pits());
+  cached_seeds_ = 0;
+  cache_damaged_ = true;
+}
+
+}  // namespace kalah::internal

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "tablebase/tablebase.hpp"
+
+namespace kalah::internal {
+
+/// One board size's endgame table and its place in the cache. Trouble with the cache is reported
+/// through `Settings::on_notice` and worked around.
+class TableStore {
+ public:
+  TableStore(const Settings& settings, int pits, int threads);
+
+  const Tablebase& table() const { return table_; }
+  /// The size of the table in the cache; 0 for none.
+  Seeds cached_seeds() const { return cached_seeds_; }
+
+  /// The largest table up to `wanted` that can be had within `bytes`.
+  Seeds affordable(Seeds wanted, double bytes) const;
+  /// Throws InputError, with the memory that it would take, unless `seeds` is affordable.
+  void require_affordable(Seeds seeds, double bytes) const;
+  /// Maps or generates a table of `seeds`, which must be affordable, as far as `watch` allows.
+  void grow(Seeds seeds, double bytes, Watch& watch);
+  /// Writes the table to the cache if that has a smaller one. Throws Failure.
+  void save(const std::function<bool()>& keep_going);
+  /// Drops a mapped table that turned out to be damaged, so that it is generated again.
+  void discard(const BadFile& damage);
+
+ private:
+  std::optional<Tablebase> open_cached(Seeds max_seeds) const;
+  double bytes_needed(Seeds seeds, int threads) const;
+
+  const Settings& settings_;
+  int threads_;
+  std::filesystem::path file_;
+  Tablebase table_;
+  Seeds cached_seeds_ = 0;
+  int cached_bits_ = 0;
+  bool cache_damaged_ = false;
+};
+
+}  // namespace kalah::internal

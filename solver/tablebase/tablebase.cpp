@@ -1,0 +1,89 @@
+#include "tablebase/tablebase.hpp"
+
+#include "tablebase/generator.hpp"
+
+namespace kalah::internal {
+namespace {
+
+constexpr FileKind kTableFile{"TABL", 1, "an endgame table"};
+
+}  // namespace
+
+Tablebase::Tablebase(Rules rules, int pits)
+    : layout_(rules, pits, 0, Layout::bits_needed(rules, 0)),
+      memory_(layout_.bytes()),
+      data_(memory_.data()) {}
+
+Tablebase Tablebase::open(const std::filesystem::path& file, Seeds max_seeds) {
+  auto container = std::make_unique<Container>(file, kTableFile);
+  ByteReader fields = container->description();
+  const Rules rules = fields.get_rules();
+  const int pits = fields.get<std::uint8_t>();
+  const Seeds seeds = fields.get<std::uint8_t>();
+  const int bits = fields.get<std::uint8_t>();
+  fields.require(pits >= 1 && pits <= kMaxPits && Layout::addressable(pits, seeds) &&
+                     bits >= Layout::bits_needed(rules, seeds) && bits <= 9 &&
+                     Layout(rules, pits, seeds, bits).bytes() == container->payload_size(),
+                 "its size does not match its description");
+
+  Tablebase table(rules, pits);
+  table.layout_ = Layout(rules, pits, std::min(seeds, max_seeds), bits);
+  table.data_ = reinterpret_cast<const std::uint8_t*>(container->unchecked_payload());
+  table.file_ = std::move(container);
+  return table;
+}
+
+Layout Tablebase::extended_layout(Seeds max_seeds) const {
+  return {layout_.rules(), layout_.pits(), max_seeds,
+          std::max(layout_.bits(), Layout::bits_needed(layout_.rules(), max_seeds))};
+}
+
+void Tablebase::extend(Seeds max_seeds, int threads, Watch& watch) {
+  if (max_seeds <= this->max_seeds()) return;
+  const Layout larger = extended_layout(max_seeds);
+  if (larger.bits() != layout_.bits()) {
+    *this = Tablebase(layout_.rules(), layout_.pits());
+    layout_ = Layout(larger.rules(), larger.pits(), 0, larger.bits());
+  }
+  memory_.grow(larger.bytes());
+  if (file_) {
+    constexpr std::size_t kPart = 64 << 20;
+    for (std::size_t at = 0; at < layout_.bytes(); at += kPart) {
+      if (watch.expired()) {
+        memory_ = {};
+        return;
+      }
+      file_->stream(at, std::min(kPart, layout_.bytes() - at), memory_.data() + at);
+    }
+    file_.reset();
+  }
+  data_ = memory_.data();
+  const Seeds done = generate(larger, memory_.data(), this->max_seeds(), threads, watch);
+  layout_ = Layout(larger.rules(), larger.pits(), done, larger.bits());
+  memory_.release(layout_.bytes(), memory_.size() - layout_.bytes());
+}
+
+void Tablebase::save(const std::filesystem::path& file,
+                     const std::function<bool()>& keep_going) const {
+  ByteWriter fields;
+  fields.put_rules(layout_.rules());
+  fields.put<std::uint8_t>(layout_.pits());
+  fields.put<std::uint8_t>(layout_.max_seeds());
+  fields.put<std::uint8_t>(layout_.bits());
+  write_container(file, kTableFile, fields.bytes(), bytes(), keep_going);
+}
+
+void Tablebase::check_file() const {
+  if (file_) file_->stream(0, file_->payload_size());
+}
+
+void Tablebase::report_damage() const {
+  throw DamagedTable(file_->name() + " is damaged: its data fails its checksum");
+}
+
+Margin Tablebase::value(const Position& position) const {
+  return store_lead(position) +
+         with_pits(layout_.pits(), [&]<int Pits>() { return probe(Board<Pits>::of(position)); });
+}
+
+}  // namespace kalah::internal

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "io/container.hpp"
+#include "io/watch.hpp"
+#include "tablebase/layout.hpp"
+
+namespace kalah::internal {
+
+/// Damage that comes to light only when that part of a mapped table is first used.
+class DamagedTable : public BadFile {
+ public:
+  using BadFile::BadFile;
+};
+
+/// The exact margin of every board with up to max_seeds(), generated here or mapped from a file.
+class Tablebase {
+ public:
+  /// A table of the empty board alone.
+  Tablebase(Rules rules, int pits);
+  /// Maps a file, and uses no more of it than `max_seeds`. Throws BadFile.
+  static Tablebase open(const std::filesystem::path& file, Seeds max_seeds = kMaxSeeds);
+
+  const Layout& layout() const { return layout_; }
+  Seeds max_seeds() const { return layout_.max_seeds(); }
+  bool from_file() const { return file_ != nullptr; }
+
+  /// The layout that extend() would give.
+  Layout extended_layout(Seeds max_seeds) const;
+  /// Adds totals until `max_seeds` or until `watch` stops it; finished totals are kept.
+  void extend(Seeds max_seeds, int threads, Watch& watch);
+  /// Gives up, leaving `file` as it was, if `keep_going` says no.
+  void save(const std::filesystem::path& file, const std::function<bool()>& keep_going = {}) const;
+  /// Reads all of a mapped table, and throws BadFile if any of it is damaged.
+  void check_file() const;
+  /// A generated table's bytes.
+  std::string_view bytes() const { return {memory_.data<char>(), layout_.bytes()}; }
+
+  void prefetch(std::uint64_t bit) const { __builtin_prefetch(data_ + bit / 8); }
+  /// The margin at `layout().bit(...)`. Throws DamagedTable rather than give a wrong value.
+  Margin probe(std::uint64_t bit, Seeds seeds) const {
+    // Padding follows every block, so the second byte is always within the table.
+    if (file_ && !(file_->intact(bit / 8) && file_->intact(bit / 8 + 1))) [[unlikely]] {
+      report_damage();
+    }
+    return layout_.margin(layout_.read(data_, bit), seeds);
+  }
+  template <int Pits>
+  Margin probe(Board<Pits> board) const {
+    return probe(layout_.bit(rank(board.own), rank(board.other)), board.seeds());
+  }
+  /// The value of a position with up to max_seeds() in its pits, stores included.
+  Margin value(const Position& position) const;
+
+ private:
+  [[noreturn]] void report_damage() const;
+
+  Layout layout_;
+  Memory memory_;
+  std::unique_ptr<Container> file_;
+  const std::uint8_t* data_ = nullptr;
+};
+
+}  // namespace kalah::internal
