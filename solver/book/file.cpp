@@ -100,12 +100,18 @@ BookFile::BookFile(const std::filesystem::path& file) : container_(file, kBookFi
 
 void BookFile::require_game(Rules rules, int pits) const {
   if (rules != header_.rules) {
-    throw InputError(fmt::format("{} is a book for {} rules, not {}", name(),
-                                 kalah::name(header_.rules), kalah::name(rules)));
+    throw Failure(fmt::format("{} is a book for {} rules, not {}", name(),
+                              kalah::name(header_.rules), kalah::name(rules)));
   }
   if (pits != header_.pits) {
-    throw InputError(
+    throw Failure(
         fmt::format("{} is a book for {} pits a side, not {}", name(), header_.pits, pits));
+  }
+}
+
+void BookFile::require_finished() const {
+  if (header_.plans.empty()) {
+    throw Failure(fmt::format("{} is an unfinished book: run its build again", name()));
   }
 }
 

@@ -31,8 +31,10 @@ class BookFile {
   const std::string& name() const { return container_.name(); }
   const BookHeader& header() const { return header_; }
   std::size_t size() const { return size_; }
-  /// Throws InputError, naming both sides, unless the book is for this game.
+  /// Throws Failure, naming both sides, unless the book is for this game.
   void require_game(Rules rules, int pits) const;
+  /// Throws Failure if the file is only the saved progress of a build.
+  void require_finished() const;
 
   Position position(std::size_t index) const;  ///< With empty stores.
   BookEntry entry(std::size_t index) const;

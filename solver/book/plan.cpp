@@ -17,6 +17,10 @@ bool includes(const BookPlan& large, const BookPlan& small) {
 
 }  // namespace
 
+std::string_view side_name(BookSide side) {
+  return std::array{"both", "first", "second"}.at(static_cast<std::size_t>(side));
+}
+
 void BookPlan::check() const {
   if (turns < 1 || turns > kMaxTurns) {
     throw InputError(fmt::format("a book of {} turns: the limit is 1 to {}", turns, kMaxTurns));
@@ -27,11 +31,11 @@ void BookPlan::check() const {
 }
 
 std::string BookPlan::to_string() const {
-  constexpr std::array kSides{"both sides", "the first player's repertoire",
-                              "the second player's repertoire"};
+  const std::string whose = side == BookSide::Both
+                                ? "both sides"
+                                : fmt::format("the {} player's repertoire", side_name(side));
   return fmt::format("{} turn{} from {}, {}, {}", turns, turns == 1 ? "" : "s", start.to_string(),
-                     kSides.at(static_cast<std::size_t>(side)),
-                     best_only ? "one best move" : "every move's value");
+                     whose, best_only ? "one best move" : "every move's value");
 }
 
 std::vector<Position> plan_positions(Rules rules, const BookPlan& plan, const ChooseMove& choose,

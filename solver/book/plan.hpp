@@ -7,6 +7,7 @@ namespace kalah::internal {
 
 /// Whose repertoire a book is. `First` is the player to move at the start.
 enum class BookSide : std::uint8_t { Both, First, Second };
+std::string_view side_name(BookSide side);
 
 /// Every position in which a move is chosen during the first `turns` turns from `start`. In a
 /// repertoire, `side` plays only its best move.

@@ -1,0 +1,93 @@
+#include "book/task.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+
+namespace kalah::internal {
+namespace {
+
+/// Bounds the memory of results that wait their turn.
+constexpr std::size_t kBatch = 2048;
+
+bool proven(const Result& result, Detail detail) {
+  const auto exact = [](const MoveResult& move) { return move.bounds.exact(); };
+  return result.status == Status::Done && result.bounds.exact() &&
+         (detail == Detail::BestMove || std::ranges::all_of(result.moves, exact));
+}
+
+}  // namespace
+
+BookTask::BookTask(BookControl control) : control_(std::move(control)) {
+  check_budget();
+  watch_ = std::jthread([this](const std::stop_token& finished) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any alarm;
+    while (!finished.stop_requested() && !stop_) {
+      alarm.wait_for(lock, finished, std::chrono::milliseconds(20), [] { return false; });
+      check_budget();
+    }
+  });
+}
+
+double BookTask::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+void BookTask::check_budget() {
+  if (control_.seconds && seconds() >= *control_.seconds) status_ = Status::OutOfBudget;
+  if (control_.cancel && *control_.cancel) status_ = Status::Cancelled;
+  if (status_ != Status::Done) stop_ = true;
+}
+
+void BookTask::count(std::size_t done, std::size_t total, bool total_is_guess) {
+  progress_.done = done;
+  progress_.total = total;
+  progress_.total_is_guess = total_is_guess;
+  report();
+}
+
+void BookTask::advance() {
+  progress_.activity.clear();
+  progress_.total = std::max(progress_.total, ++progress_.done);
+  if (advanced_++ == 0) {
+    first_seconds_ = seconds();
+  } else {
+    const double each = (seconds() - first_seconds_) / static_cast<double>(advanced_ - 1);
+    progress_.seconds_left = each * static_cast<double>(progress_.total - progress_.done);
+  }
+  report();
+}
+
+void BookTask::report() const {
+  if (control_.on_progress) control_.on_progress(progress_);
+}
+
+void BookTask::solve(Engine& engine, std::span<const Position> positions, Detail detail,
+                     const std::function<void(const Result&)>& on_result,
+                     const std::function<void()>& on_wait) {
+  const Request request{
+      .detail = detail, .cancel = &stop_, .on_progress = [&](const Progress& now) {
+        if (advanced_ == 0) progress_.activity = now.activity;
+        report();
+        if (on_wait) on_wait();
+      }};
+  for (std::size_t first = 0; first < positions.size() && !stop_; first += kBatch) {
+    const auto batch = positions.subspan(first, std::min(kBatch, positions.size() - first));
+    engine.solve_all(batch, request, [&](std::size_t, const Result& result) {
+      if (proven(result, detail)) {
+        on_result(result);
+        advance();
+      } else if (!stop_) {
+        throw Failure(fmt::format(
+            "a book holds exact values only, and {} is too large to solve under {} rules",
+            result.position.to_string(), name(result.rules)));
+      }
+    });
+  }
+}
+
+}  // namespace kalah::internal

@@ -1,0 +1,61 @@
+// What building and verifying a book have in common: a budget, and word of progress.
+#pragma once
+
+#include <chrono>
+#include <thread>
+
+#include "search/engine.hpp"
+
+namespace kalah::internal {
+
+/// A generous measure of the memory that a task keeps for each position of a book.
+inline constexpr std::uint64_t kBookBytesEach = 512;
+
+struct BookProgress {
+  std::size_t done = 0;  ///< Positions.
+  std::size_t total = 0;
+  bool total_is_guess = false;
+  std::optional<double> seconds_left{};
+  std::string activity{};  ///< What the solver is doing, until it finishes a first position.
+};
+
+struct BookControl {
+  std::optional<double> seconds{};  ///< A budget for the whole task.
+  const std::atomic<bool>* cancel = nullptr;
+  std::function<void(const BookProgress&)> on_progress{};
+};
+
+/// Solves batch after batch under one budget.
+class BookTask {
+ public:
+  explicit BookTask(BookControl control);
+
+  double seconds() const;
+  /// Done while the task may go on.
+  Status status() const { return status_; }
+  bool stopped() const { return stop_; }
+
+  void count(std::size_t done, std::size_t total, bool total_is_guess = false);
+  /// Counts a position as done.
+  void advance();
+  /// Hands over each proven result, until the task is stopped. Throws Failure if the solver cannot
+  /// prove what `detail` asks. `on_wait` is called now and then while no result comes.
+  void solve(Engine& engine, std::span<const Position> positions, Detail detail,
+             const std::function<void(const Result&)>& on_result,
+             const std::function<void()>& on_wait = {});
+
+ private:
+  void check_budget();
+  void report() const;
+
+  BookControl control_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  BookProgress progress_;
+  std::size_t advanced_ = 0;
+  double first_seconds_ = 0;  // The first position also pays for the endgame table.
+  std::atomic<Status> status_ = Status::Done;
+  std::atomic<bool> stop_ = false;
+  std::jthread watch_;  // The solver heeds one flag, which this raises for either reason.
+};
+
+}  // namespace kalah::internal
