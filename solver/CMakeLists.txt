@@ -38,6 +38,8 @@ if(KALAH_PROGRAMS)
   file(GLOB app_sources CONFIGURE_DEPENDS job/*.cpp play/*.cpp report/*.cpp)
   add_library(kalah_app STATIC ${app_sources})
   target_link_libraries(kalah_app PUBLIC kalah_internal nlohmann_json::nlohmann_json SQLite::SQLite3)
+  include(report/viewer/embed.cmake)
+  kalah_embed_viewer(kalah_app)
 
   file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
   list(FILTER cli_sources EXCLUDE REGEX "_main\\.cpp$")

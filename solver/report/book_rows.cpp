@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include "book/lines.hpp"
+#include "game/notation.hpp"
+#include "report/book_export.hpp"
+#include "report/csv.hpp"
+#include "report/json.hpp"
+#include "report/words.hpp"
+
+namespace kalah::report {
+
+using internal::BookFile;
+
+std::string book_text(const BookFile& book) {
+  const internal::BookHeader& header = book.header();
+  std::string text =
+      fmt::format("{}: {}, {} a side, {} rules\n", book.name(), counted(book.size(), "position"),
+                  counted(header.pits, "pit"), name(header.rules));
+  for (const internal::BookPlan& plan : header.plans) text += "  " + plan.to_string() + '\n';
+  return header.plans.empty() ? text + "  the saved progress of an unfinished build\n" : text;
+}
+
+void for_each_row(const BookFile& book, const std::function<void(const BookRow&)>& visit) {
+  internal::for_each_line(book, [&](const internal::BookLine& line) {
+    if (auto result = book.probe(line.position)) {
+      visit({line.index, line.start.to_string(),
+             internal::format_game(book.header().rules, line.start, line.moves), line.turn,
+             std::move(*result)});
+    }
+  });
+}
+
+void export_csv(const BookFile& book, const Sink& out) {
+  out("rules,start,game,turn,position,value,best_move");
+  for (Pit pit = 1; pit <= book.header().pits; ++pit) out(fmt::format(",move_{}", pit));
+  out("\n");
+  for_each_row(book, [&](const BookRow& row) {
+    const Result& result = row.result;
+    std::vector<std::string> moves(book.header().pits);
+    for (const MoveResult& move : result.moves) {
+      if (move.bounds.exact()) moves[move.pit - 1] = std::to_string(move.bounds.lower);
+    }
+    out(fmt::format("{},{},{},{},{},{},{},{}\n", name(result.rules), csv_text(row.start),
+                    csv_text(row.game), row.turn, csv_text(result.position.to_string()),
+                    result.bounds.lower, result.best_move.value_or(0), fmt::join(moves, ",")));
+  });
+}
+
+void export_json(const BookFile& book, const Sink& out) {
+  for_each_row(book, [&](const BookRow& row) {
+    std::string object = json_line(row.result);
+    object.insert(object.rfind('}'),
+                  fmt::format(R"(,"start":{},"game":{},"turn":{})", json_text(row.start),
+                              json_text(row.game), row.turn));
+    out(object);
+  });
+}
+
+}  // namespace kalah::report

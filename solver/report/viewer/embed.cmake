@@ -1,0 +1,16 @@
+# Makes report/viewer_page.hpp for `target`: index.html with its style and its scripts inside.
+function(kalah_embed_viewer target)
+  set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  foreach(name index.html style.css game.js viewer.js)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+    file(READ ${folder}/${name} text)
+    if(name STREQUAL "index.html")
+      set(page "${text}")
+    endif()
+    string(REPLACE "<link rel=\"stylesheet\" href=\"${name}\">" "<style>\n${text}</style>"
+           page "${page}")
+    string(REPLACE "<script src=\"${name}\">" "<script>\n${text}" page "${page}")
+  endforeach()
+  configure_file(${folder}/page.hpp.in generated/report/viewer_page.hpp @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()
