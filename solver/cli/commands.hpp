@@ -7,5 +7,6 @@ namespace kalah::cli {
 
 Command solve_command();
 Command perft_command();
+Command book_command();
 
 }  // namespace kalah::cli
