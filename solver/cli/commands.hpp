@@ -8,5 +8,7 @@ namespace kalah::cli {
 Command solve_command();
 Command perft_command();
 Command book_command();
+Command tablebase_command();
+Command generate_command(const Command& root);
 
 }  // namespace kalah::cli

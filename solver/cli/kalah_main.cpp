@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
                .examples = {"kalah solve --pits 6 --seeds 4", "kalah solve --help"}};
   root.commands.push_back(solve_command());
   root.commands.push_back(perft_command());
+  root.commands.push_back(tablebase_command());
   root.commands.push_back(book_command());
+  root.commands.push_back(generate_command(root));
   return run_program(root, argc, argv);
 }

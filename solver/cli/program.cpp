@@ -13,6 +13,15 @@
 namespace kalah::cli {
 namespace {
 
+/// Leaves out what excludes what, which would bury the descriptions.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string value = option->get_type_name();
+    return (value.empty() ? "" : " " + value) + (option->get_required() ? " (required)" : "");
+  }
+};
+
 void take(const Option& option, const std::string& value) {
   try {
     if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
@@ -69,8 +78,8 @@ Exit run_chosen(const Command& command, const CLI::App& app) {
 Exit parse_and_run(const Command& root, int argc, const char* const* argv) {
   CLI::App app(root.summary, root.name);
   app.set_version_flag("--version", fmt::format("kalah {}", version()));
-  app.get_formatter()->column_width(28);
-  app.get_formatter()->label("REQUIRED", "(required)");
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.get_formatter()->column_width(30);
   declare(root, app);
   try {
     app.parse(argc, argv);

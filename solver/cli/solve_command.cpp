@@ -1,34 +1,86 @@
+#include "api/engine_factory.hpp"
 #include "cli/commands.hpp"
-#include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "cli/solve_batch.hpp"
 
 namespace kalah::cli {
+namespace {
+
+struct SolveOptions {
+  PositionOptions position;
+  SolverOptions solver;
+  OutputOptions output;
+  std::filesystem::path input;
+  bool best_only = false;
+  std::optional<Margin> at_least;
+  bool pie = false;
+  std::filesystem::path checkpoint;
+  double checkpoint_seconds = Request{}.checkpoint_seconds;
+  std::string ordering = "learned";
+};
+
+Exit run_solve(const SolveOptions& options) {
+  Request request = options.solver.request();
+  request.detail = options.best_only || options.at_least ? Detail::BestMove : Detail::Full;
+  request.at_least = options.at_least;
+  request.pie = options.pie;
+  request.checkpoint = options.checkpoint;
+  request.checkpoint_seconds = options.checkpoint_seconds;
+  const internal::Tuning tuning{.learned_ordering = options.ordering == "learned"};
+
+  const auto& [format, file] = options.output;
+  refuse_overwrite(file, options.solver.book, "--book");
+  refuse_overwrite(file, options.checkpoint, "--checkpoint");
+  if (!options.input.empty()) {
+    refuse_overwrite(file, options.input == "-" ? "/dev/stdin" : options.input, "--input");
+    return solve_batch(options.input, options.solver, tuning, request, options.output);
+  }
+
+  const Position position = options.position.position(options.solver.rules());
+  Output output(file);
+  const auto engine = internal::make_engine(options.solver.settings(), tuning);
+  const Result result = engine->solve(position, request);
+  output.write(report::header(format) + report::render(result, format, request));
+  output.commit();
+  return exit_status(result.status);
+}
+
+}  // namespace
 
 Command solve_command() {
-  struct Options {
-    PositionOptions position;
-    SolverOptions solver;
-    OutputOptions output;
-  };
-  Command command{.name = "solve", .summary = "Prove a position's value"};
-  auto& options = command.keep<Options>();
+  Command command{.name = "solve",
+                  .summary = "Prove a position's value, every move's value and a perfect game",
+                  .examples = {"solve --pits 6 --seeds 4",
+                               "solve --pits 6 --seeds 3 --rules standard --moves \"4-6 1\"",
+                               "solve --position 5,1,3,0,1,2/1,2,0,0,0,0/9,12 --format json",
+                               "solve --input positions.csv --format csv --output values.csv",
+                               "solve --pits 4 --seeds 4 --pie",
+                               "solve --seeds 5 --at-least 1 --time 10m --checkpoint 6x5.ckpt"}};
+  auto& options = command.keep<SolveOptions>();
   options.position.add_to(command);
+  command
+      .path("--input", "FILE", options.input,
+            "Many positions: one a line, or a table's position column; - is standard input")
+      .excludes({"--pits", "--seeds", "--position", "--moves", "--checkpoint"});
   options.solver.add_rules(command);
-  options.solver.add_engine(command);
-  options.solver.add_time(command);
+  command.flag("--pie", options.pie, "After the first turn the second player may swap sides")
+      .excludes({"--moves"});
+  command.flag("--best-only", options.best_only, "Only the value and one best move");
+  command.integer("--at-least", "K", options.at_least,
+                  "Only prove or refute that the value is K or more", -kMaxSeeds, kMaxSeeds);
+  options.solver.add_time(command, "Stop each position after this long, such as 30s or 2h");
   options.solver.add_depth(command);
+  options.solver.add_engine(command);
   options.solver.add_book(command);
+  command.path("--checkpoint", "FILE", options.checkpoint, "Save progress here and resume from it");
+  command
+      .seconds("--checkpoint-interval", options.checkpoint_seconds,
+               "The time between saves (default 60s)")
+      .needs("--checkpoint");
+  command.choice("--ordering", options.ordering, {"learned", "plain"},
+                 "The order in which moves are tried, which never changes a value");
   options.output.add_to(command);
-  command.run = [&options] {
-    const Position position = options.position.position(options.solver.rules());
-    Output output(options.output.file);
-    const Result result =
-        Solver(options.solver.settings()).solve(position, options.solver.request());
-    output.write(report::header(options.output.format) +
-                 report::render(result, options.output.format));
-    output.commit();
-    return exit_status(result.status);
-  };
+  command.run = [&options] { return run_solve(options); };
   return command;
 }
 

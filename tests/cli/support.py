@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -21,6 +22,13 @@ def reference(name: str) -> list[dict[str, str]]:
     """The rows of a tab-separated file under tests/data."""
     lines = (DATA / name).read_text().splitlines()
     return list(csv.DictReader((x for x in lines if not x.startswith("#")), delimiter="\t"))
+
+
+def quick_examples(*languages: str) -> dict[Path, list[tuple[str, str]]]:
+    """The language and text of each page's code blocks that are marked as quick."""
+    fence = re.compile(rf"^```({'|'.join(languages)}) quick\n(.*?)^```$", re.M | re.S)
+    pages = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+    return {page: blocks for page in pages if (blocks := fence.findall(page.read_text()))}
 
 
 class ProgramTest(unittest.TestCase):

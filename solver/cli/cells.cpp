@@ -1,0 +1,54 @@
+#include "cli/cells.hpp"
+
+#include <algorithm>
+
+namespace kalah::cli {
+namespace {
+
+std::string_view without_spaces(std::string_view text) {
+  constexpr std::string_view kSpaces = " \t\n\xa0";  // The last is Latin-1's no-break space.
+  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
+}
+
+}  // namespace
+
+Cells split_cells(std::string_view row, char separator) {
+  Cells cells;
+  std::string cell;
+  bool closed = false;
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    const char c = row[at];
+    if (cells.open_quote) {
+      const bool doubled = row.substr(at, 2) == "\"\"";
+      closed = c == '"' && !doubled;
+      cells.open_quote = !closed;
+      if (!closed) cell += c;
+      at += doubled;
+    } else if (c == separator) {
+      cells.text.emplace_back(without_spaces(cell));
+      cell.clear();
+      closed = false;
+    } else if (c == '"' && !closed && without_spaces(cell).empty()) {
+      cells.open_quote = true;
+    } else {
+      cells.stray_quote |= closed && c != ' ' && c != '\t';
+      cell += c;
+    }
+  }
+  cells.text.emplace_back(without_spaces(cell));
+  return cells;
+}
+
+std::string plain_text(std::string line) {
+  // U+FEFF, U+00A0, U+200B, U+202F, and the end-of-file mark of DOS.
+  for (const std::string_view space :
+       {"\xef\xbb\xbf", "\xc2\xa0", "\xe2\x80\x8b", "\xe2\x80\xaf", "\x1a"}) {
+    for (std::size_t at = 0; (at = line.find(space, at)) != std::string::npos;) {
+      line.replace(at, space.size(), " ");
+    }
+  }
+  return line;
+}
+
+}  // namespace kalah::cli
