@@ -12,7 +12,8 @@ add_library(kalah::kalah ALIAS kalah_library)
 set_target_properties(kalah_library PROPERTIES
                       OUTPUT_NAME kalah EXPORT_NAME kalah POSITION_INDEPENDENT_CODE ON)
 target_compile_features(kalah_library PUBLIC cxx_std_20)
-target_compile_options(kalah_library PRIVATE -fno-semantic-interposition)
+# A project that embeds us and names no build type still gets a fast solver.
+target_compile_options(kalah_library PRIVATE -fno-semantic-interposition $<$<CONFIG:>:-O3>)
 target_include_directories(kalah_library
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -22,6 +23,12 @@ include(eval/embed_weights.cmake)
 kalah_embed_weights(${CMAKE_CURRENT_BINARY_DIR}/weights/weights.inc)
 set_source_files_properties(eval/weights.cpp PROPERTIES
                             INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/weights)
+if(KALAH_SANITIZE)
+  target_compile_options(kalah_library PRIVATE -O1)
+else()
+  # The hot code is compiled file by file in every build, so that all builds are equally fast.
+  set_target_properties(kalah_library PROPERTIES UNITY_BUILD OFF)
+endif()
 set_source_files_properties(api/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS KALAH_VERSION="${PROJECT_VERSION}")
 
@@ -45,8 +52,15 @@ if(KALAH_PROGRAMS)
   list(FILTER cli_sources EXCLUDE REGEX "_main\\.cpp$")
   add_library(kalah_cli STATIC ${cli_sources})
   target_link_libraries(kalah_cli PUBLIC kalah_app PRIVATE CLI11::CLI11)
+  # Little time is spent in these, and optimising them fully would double that of a first build.
+  target_compile_options(kalah_app PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(kalah_cli PRIVATE $<$<CONFIG:Release>:-O1>)
   foreach(program kalah solve)
     add_executable(${program} cli/${program}_main.cpp)
     target_link_libraries(${program} PRIVATE kalah_cli)
   endforeach()
+endif()
+
+if(KALAH_PYTHON)
+  add_subdirectory(python)
 endif()

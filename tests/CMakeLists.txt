@@ -10,12 +10,18 @@ add_executable(kalah_tests ${unit_tests} ${support})
 target_include_directories(kalah_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kalah_tests PRIVATE kalah_app doctest::doctest)
 # The tests' own code is not hot, and optimising it would double the time of a build.
-set_source_files_properties(${unit_tests} PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(kalah_tests PRIVATE -O0)
+set_source_files_properties(support/naive.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(support/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS KALAH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(naive naive_main.cpp support/naive.cpp)
 target_include_directories(naive PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
+# The least that a race detector has to build.
+add_executable(kalah_race_tests EXCLUDE_FROM_ALL search/parallel_test.cpp ${support})
+target_include_directories(kalah_race_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kalah_race_tests PRIVATE kalah_internal doctest::doctest)
 
 # One CTest entry a file.
 foreach(source ${unit_tests})

@@ -1,0 +1,51 @@
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+VERSION: str
+NO_VALUE: int
+
+class Failure(OSError): ...
+
+def parse(position: str, /) -> str: ...
+def start(pits: int, seeds: int, /) -> str: ...
+def draw(position: str, /) -> str: ...
+def legal_moves(position: str, /) -> list[int]: ...
+def step(rules: str, position: str, pit: int, /) -> tuple[str, bool, int]: ...
+def play(rules: str, position: str, game: str, /) -> str: ...
+
+class Session:
+    def __init__(
+        self,
+        rules: str,
+        threads: int,
+        memory: int,
+        tablebase_seeds: int | None,
+        cache_dir: bytes | None,
+        book: bytes,
+        /,
+    ) -> None: ...
+    def solve(
+        self,
+        position: str,
+        best_only: bool,
+        at_least: int | None,
+        pie: bool,
+        seconds: float | None,
+        depth: int | None,
+        checkpoint: bytes,
+        on_progress: Callable[..., object],
+        /,
+    ) -> dict[str, Any]: ...
+    def solve_batch(
+        self, counts: NDArray[np.int16], seconds: float | None, /
+    ) -> tuple[NDArray[np.int16], NDArray[np.int16], NDArray[np.int16]]: ...
+
+class Book:
+    def __init__(self, file: bytes, /) -> None: ...
+    def rules(self) -> str: ...
+    def pits(self) -> int: ...
+    def size(self) -> int: ...
+    def probe(self, position: str, /) -> dict[str, Any] | None: ...

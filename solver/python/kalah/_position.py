@@ -1,0 +1,71 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from . import _core
+from ._checks import whole
+
+Rules = Literal["empty-capture", "standard", "no-capture", "avalanche", "beach"]
+
+
+class Step(NamedTuple):
+    """What one move did."""
+
+    next: "Position"  # Seen by whoever moves next.
+    extra_turn: bool
+    captured: int
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Position:
+    """A board seen by the player to move. `str` gives its notation, `4,4,4/4,4,4/0,0`."""
+
+    own: tuple[int, ...]
+    other: tuple[int, ...]
+    stores: tuple[int, int]
+
+    def __init__(
+        self, own: Iterable[int], other: Iterable[int], stores: Iterable[int] = (0, 0)
+    ) -> None:
+        for name, counts in (("own", own), ("other", other), ("stores", stores)):
+            object.__setattr__(self, name, tuple(whole("a seed count", n) for n in counts))
+        _core.parse(str(self))
+
+    @staticmethod
+    def parse(text: str) -> "Position":
+        """Reads `4,4,0,5,5,5/4,4,4,4,4,4/1,0`; the stores may be left out."""
+        return Position(*(map(int, part.split(",")) for part in _core.parse(text).split("/")))
+
+    @staticmethod
+    def start(pits: int = 6, seeds: int = 4) -> "Position":
+        return Position.parse(_core.start(whole("pits", pits), whole("seeds", seeds)))
+
+    @property
+    def pits(self) -> int:
+        return len(self.own)
+
+    @property
+    def over(self) -> bool:
+        return not self.legal_moves()
+
+    def legal_moves(self) -> list[int]:
+        """Pits, numbered from 1."""
+        return _core.legal_moves(str(self))
+
+    def step(self, pit: int, rules: Rules = "empty-capture") -> Step:
+        """Plays one move."""
+        after, extra_turn, captured = _core.step(rules, str(self), whole("pit", pit))
+        return Step(Position.parse(after), extra_turn, captured)
+
+    def play(self, game: str, rules: Rules = "empty-capture") -> "Position":
+        """Plays a game written as `3-6 2-1 5`."""
+        return Position.parse(_core.play(rules, str(self), game))
+
+    def __str__(self) -> str:
+        return "/".join(",".join(map(str, part)) for part in (self.own, self.other, self.stores))
+
+    def __repr__(self) -> str:
+        return f"Position.parse('{self}')"
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{_core.draw(str(self))}</pre>"

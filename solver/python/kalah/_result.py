@@ -1,0 +1,90 @@
+import html
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._position import Position, Rules
+
+
+@dataclass(frozen=True)
+class _Bounded:
+    """Proven limits on a value: the final store difference under perfect play."""
+
+    lower: int
+    upper: int
+
+    @property
+    def exact(self) -> bool:
+        return self.lower == self.upper
+
+    @property
+    def value(self) -> int | None:
+        """None unless it is proven."""
+        return self.lower if self.exact else None
+
+
+@dataclass(frozen=True)
+class Move(_Bounded):
+    """A move, valued for the player who makes it."""
+
+    pit: int
+    extra_turn: bool
+    turn: str  # The move and the best rest of its turn, as `3-6`, as far as that is known.
+
+
+@dataclass(frozen=True)
+class Opening(_Bounded):
+    """A first turn under the pie rule, valued for the first player if nobody swaps."""
+
+    turn: str
+
+
+@dataclass(frozen=True)
+class Progress(_Bounded):
+    activity: str
+    fraction: float
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Result(_Bounded):
+    """What is proven of a position. `str` gives the report that the `solve` program prints."""
+
+    rules: Rules
+    position: Position
+    done: bool  # False if a budget ran out before all that was asked was proven.
+    estimate: int | None  # A guess, given only while the value is not exact.
+    best_move: int | None
+    moves: tuple[Move, ...]
+    openings: tuple[Opening, ...]
+    line: str
+    line_repeats: bool
+    nodes: int
+    seconds: float
+    threads: int
+    tablebase_seeds: int
+    text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(self.text)}</pre>"
+
+
+def result_from(fields: dict[str, Any]) -> Result:
+    fields["position"] = Position.parse(fields["position"])
+    fields["moves"] = tuple(Move(*move) for move in fields["moves"])
+    fields["openings"] = tuple(Opening(*opening) for opening in fields["openings"])
+    return Result(**fields)
+
+
+class Batch(NamedTuple):
+    """A row for each position. NO_VALUE stands for an illegal move and for anything unproven."""
+
+    values: NDArray[np.int16]
+    move_values: NDArray[np.int16]  # Column 0 is pit 1.
+    best_moves: NDArray[np.int16]  # Pits from 1; 0 if the game is over or the value unproven.

@@ -1,0 +1,141 @@
+"""The installed Python module. scripts/test-python builds the wheel and runs this beside it."""
+
+import doctest
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import kalah
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+from support import ProgramTest, quick_examples, reference  # noqa: E402
+
+ENDLESS = kalah.Position.start(8, 8)
+
+
+def bare_solver():
+    return kalah.Solver(tablebase_seeds=0, memory=200 << 20, threads=1)
+
+
+class Module(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        os.environ["XDG_CACHE_HOME"] = self.env["XDG_CACHE_HOME"]
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.dir)
+
+    def test_solve(self):
+        result = kalah.solve(pits=4, seeds=3, rules="standard")
+        self.assertEqual((result.value, result.best_move, result.done), (6, 2, True))
+        self.assertEqual([move.pit for move in result.moves if move.extra_turn], [2])
+        end = result.position.play(result.line, "standard")
+        self.assertEqual((end.over, abs(end.stores[0] - end.stores[1])), (True, 6))
+        self.assertIn("wins by 6", result._repr_html_())
+        self.assertIn("[ 3]", result.position._repr_html_())
+        self.assertEqual(pickle.loads(pickle.dumps(result)), result)
+        self.assertTrue((Path(kalah.__file__).parent / "py.typed").exists())
+
+    def test_moves_match_the_reference(self):
+        for row in reference("moves.tsv"):
+            step = kalah.Position.parse(row["position"]).step(int(row["pit"]), row["rules"])
+            self.assertEqual(str(step.next), row["result"])
+            self.assertEqual(step.extra_turn, row["next_mover"] == "same")
+
+    def test_batches_match_the_reference_with_several_solvers_at_once(self):
+        groups = {}
+        for row in reference("values.tsv"):
+            position = kalah.Position.parse(row["position"])
+            if sum(position.own + position.other) <= 12:
+                groups.setdefault((row["rules"], position.pits), []).append((position, row))
+
+        def check(key):
+            rules, pits = key
+            array = np.asfortranarray([p.own + p.other + p.stores for p, _ in groups[key]])
+            batch = kalah.solve_batch(array, pits=pits, rules=rules)
+            for (_, row), value, moves, best in zip(groups[key], *batch, strict=True):
+                self.assertEqual(value, int(row["value"]))
+                cells = ["x" if move == kalah.NO_VALUE else str(move) for move in moves]
+                self.assertEqual(",".join(cells), row["move_values"])
+                self.assertEqual(moves[best - 1], value)
+
+        with ThreadPoolExecutor(2) as pool:
+            self.assertGreater(len(list(pool.map(check, groups))), 10)
+
+    def test_nothing_unproven_is_a_value(self):
+        result = bare_solver().solve(ENDLESS, depth=2)
+        self.assertEqual((result.value, result.exact, result.done), (None, False, False))
+        batch = bare_solver().solve_batch([[8] * 16], pits=8, seconds=0.05)
+        self.assertEqual((batch.values[0], batch.best_moves[0]), (kalah.NO_VALUE, 0))
+
+    def test_ctrl_c_stops_a_call_and_the_solver_lives_on(self):
+        solver = bare_solver()
+        for call in (
+            lambda: solver.solve(ENDLESS, seconds=60),
+            lambda: solver.solve_batch([[8] * 16], pits=8, seconds=60),
+        ):
+            # The timer's thread can run only if the call has released the GIL.
+            threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+            started = time.monotonic()
+            self.assertRaises(KeyboardInterrupt, call)
+            self.assertLess(time.monotonic() - started, 10)
+        self.assertEqual(solver.solve("1/1").value, 0)
+
+    def test_progress_runs_on_the_calling_thread_and_can_cancel(self):
+        def stop(progress):
+            raise LookupError(threading.current_thread(), progress.exact)
+
+        with self.assertRaises(LookupError) as raised:
+            bare_solver().solve(ENDLESS, seconds=60, on_progress=stop)
+        self.assertEqual(raised.exception.args, (threading.current_thread(), False))
+
+    def test_a_notice_is_a_warning(self):
+        Path("file").touch()
+        with self.assertWarnsRegex(RuntimeWarning, "file/cache"):
+            kalah.Solver(cache="file/cache", tablebase_seeds=12).solve("3,3,3,3/3,3,3,3")
+
+    def test_book(self):
+        board = ("--pits", 4, "--seeds", 3, "--rules", "standard")
+        self.kalah("book", "build", *board, "--turns", 1, "--output", "small.book")
+        book = kalah.Book("small.book")
+        self.assertEqual((book.rules, book.pits), ("standard", 4))
+        self.assertEqual(book.probe(kalah.Position.start(4, 3)).value, 6)
+        self.assertIsNone(book.probe("9,9,9,9/9,9,9,9"))
+        self.assertRaisesRegex(OSError, "absent", kalah.Book, "absent")
+
+    def test_bad_input_is_a_value_error_with_the_cause(self):
+        for cause, call in {
+            "limit is 1 to 10": lambda: kalah.solve(pits=11),
+            "seeds must be at most": lambda: kalah.solve(seeds=10**30),
+            "unknown rules": lambda: kalah.solve(rules="wari"),
+            "pit 3 is empty": lambda: kalah.solve(moves="3-3"),
+            "not both": lambda: kalah.solve("1/1", pits=1),
+            "seconds": lambda: kalah.solve(seconds=float("nan")),
+            "memory": lambda: kalah.solve(memory=1),
+            "differ in length": lambda: kalah.Position([1, 2], [3]),
+            "whole number": lambda: kalah.Position([1.5], [3]),
+            "shape": lambda: kalah.solve_batch([[1, 2, 3]], pits=1),
+            "row 1: -1 seeds": lambda: kalah.solve_batch([[1, 1], [1, -1]], pits=1),
+            "row 0: 65537": lambda: kalah.solve_batch([[65537, 1]], pits=1),
+            "row 0: 0.5": lambda: kalah.solve_batch([[0.5, 1]], pits=1),
+            "row 0: 400 seeds": lambda: kalah.solve_batch([[200, 200]], pits=1),
+        }.items():
+            with self.subTest(cause):
+                self.assertRaisesRegex(ValueError, cause, call)
+
+    def test_the_manuals_quick_examples(self):
+        runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+        for page, blocks in quick_examples("pycon").items():
+            text = "\n".join(text for _, text in blocks)
+            runner.run(doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0))
+        self.assertEqual((runner.failures, runner.tries > 0), (0, True))
+
+
+if __name__ == "__main__":
+    unittest.main()
