@@ -13,7 +13,8 @@ int sum(const std::vector<int>& row) { return std::accumulate(row.begin(), row.e
 
 std::string joined(const std::vector<int>& row) {
   std::string text;
-  for (const int seeds : row) text += (text.empty() ? "" : ",") + std::to_string(seeds);
+  for (const int seeds : row) text.append(std::to_string(seeds)).push_back(',');
+  text.pop_back();
   return text;
 }
 
