@@ -10,5 +10,8 @@ Command perft_command();
 Command book_command();
 Command tablebase_command();
 Command generate_command(const Command& root);
+Command review_command();
+Command play_command();
+Command kgp_command();
 
 }  // namespace kalah::cli

@@ -10,6 +10,9 @@ int main(int argc, char** argv) {
   root.commands.push_back(perft_command());
   root.commands.push_back(tablebase_command());
   root.commands.push_back(book_command());
+  root.commands.push_back(review_command());
+  root.commands.push_back(play_command());
+  root.commands.push_back(kgp_command());
   root.commands.push_back(generate_command(root));
   return run_program(root, argc, argv);
 }

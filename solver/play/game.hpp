@@ -1,0 +1,71 @@
+// A game between two players, who under the pie rule may change sides.
+#pragma once
+
+#include "kalah/kalah.hpp"
+
+namespace kalah::internal {
+
+/// A pit, or an answer to the pie rule's offer.
+using Choice = int;
+inline constexpr Choice kStay = -1;
+inline constexpr Choice kSwap = -2;
+
+std::string choice_text(Choice choice);  ///< `3`, `stay`, `swap`
+
+/// People, not sides: the first player is whoever made the first move, also after a swap.
+enum class Player : std::uint8_t { First, Second };
+
+constexpr Player opponent(Player player) {
+  return player == Player::First ? Player::Second : Player::First;
+}
+constexpr std::string_view player_name(Player player) {
+  return player == Player::First ? "first" : "second";
+}
+
+/// A moment of a game.
+struct Stage {
+  enum class Pie : std::uint8_t { None, FirstTurn, Offered };
+
+  Position position{};  ///< Seen by `mover`.
+  Player mover = Player::First;
+  Pie pie = Pie::None;
+
+  /// The offer stands even if the first turn emptied a row.
+  bool over() const { return position.over() && pie != Pie::Offered; }
+  std::vector<Choice> choices() const;
+  /// Throws InputError, with the reason, if the choice is illegal.
+  Stage after(Rules rules, Choice choice) const;
+  Seeds store(Player player) const;
+
+  friend bool operator==(const Stage&, const Stage&) = default;
+};
+
+class Game {
+ public:
+  /// Throws InputError if `pie` is set and `start` is no start position.
+  Game(Rules rules, const Position& start, bool pie = false);
+
+  void choose(Choice choice);
+  /// Plays a new game's first moves, written as `3-6 2-1 5`, which cannot show a swap.
+  void replay(std::string_view moves, bool swapped = false);
+  void undo();
+
+  Rules rules() const { return rules_; }
+  const Stage& now() const { return stages_.back(); }
+  /// Choice i leads from stage i to stage i + 1.
+  const std::vector<Stage>& stages() const { return stages_; }
+  const std::vector<Choice>& choices() const { return choices_; }
+  std::vector<Pit> moves() const;
+  std::string notation() const;
+  bool pie() const { return stages_.front().pie != Stage::Pie::None; }
+  bool swapped() const;
+  /// The same stage has come up three times, which we take for endless play.
+  bool circling() const;
+
+ private:
+  Rules rules_;
+  std::vector<Stage> stages_;
+  std::vector<Choice> choices_;
+};
+
+}  // namespace kalah::internal
