@@ -13,5 +13,6 @@ Command generate_command(const Command& root);
 Command review_command();
 Command play_command();
 Command kgp_command();
+Command job_command();
 
 }  // namespace kalah::cli

@@ -14,5 +14,6 @@ int main(int argc, char** argv) {
   root.commands.push_back(play_command());
   root.commands.push_back(kgp_command());
   root.commands.push_back(generate_command(root));
+  root.commands.push_back(job_command());
   return run_program(root, argc, argv);
 }

@@ -1,0 +1,294 @@
+#include "job/proof_tree.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+#include <unordered_set>
+
+#include "game/values.hpp"
+#include "io/container.hpp"
+#include "search/guess.hpp"
+
+namespace kalah::internal {
+namespace {
+
+constexpr double kGuessUnit = 64;
+
+// A size is 100 times the natural logarithm of the nodes expected, less a constant.
+constexpr int kSizePerSeed = 30;
+constexpr int kSizePerSlack = 9;
+constexpr int kSizeOfAllMoves = 100;
+constexpr int kLaterRoundsFiner = 100;
+constexpr int kTooLargeFiner = 200;
+constexpr int kAnySize = std::numeric_limits<int>::max();
+
+/// More seeds take longer, and so does refuting every move rather than finding one. A value far
+/// from the target is quicker to tell from it.
+int expected_size(const Position& position, double estimate, Margin target) {
+  const double slack = estimate - (target - 1);
+  return kSizePerSeed * position.seeds_in_pits() + (slack < 0 ? kSizeOfAllMoves : 0) -
+         static_cast<int>(kSizePerSlack * std::abs(slack));
+}
+
+}  // namespace
+
+struct ProofTree::Frontier {
+  struct Entry {
+    Leaf leaf;
+    Node* node;
+    int size;
+    bool must_split;
+  };
+  std::vector<Entry> entries{};
+  std::set<std::pair<const Node*, Margin>> seen{};
+  std::vector<Pit> path{};
+};
+
+std::size_t ProofTree::Hash::operator()(const Position& position) const {
+  static_assert(std::has_unique_object_representations_v<Position>);
+  return checksum({reinterpret_cast<const char*>(&position), sizeof position});
+}
+
+ProofTree::Known ProofTree::Edge::proven() const {
+  const Known& below = child->proven;
+  if (again) return {shifted(below.bounds, gain), below.lower_source, below.upper_source};
+  return {shifted(negated(below.bounds), gain), below.upper_source, below.lower_source};
+}
+
+double ProofTree::Edge::estimate() const {
+  return gain + (again ? child->estimate : -child->estimate);
+}
+
+ProofTree::ProofTree(Rules rules, const Position& root, Splitting splitting,
+                     std::function<void()> go_on)
+    : rules_(rules),
+      start_(root),
+      splitting_(splitting),
+      go_on_(std::move(go_on)),
+      root_(&nodes_[without_stores(root)]) {
+  root_->position = without_stores(root);
+}
+
+void ProofTree::narrow(Known& known, const Known& more, const Position& position) const {
+  if (more.bounds.lower > known.bounds.lower) known.lower_source = more.lower_source;
+  if (more.bounds.upper < known.bounds.upper) known.upper_source = more.upper_source;
+  known.bounds = intersection(known.bounds, more.bounds);
+  known.work = std::max(known.work, more.work);
+  if (known.bounds.lower <= known.bounds.upper) return;
+  throw Failure(fmt::format(
+      "results contradict each other: the value of {} is at least {} by {}, but at most {} by {}. "
+      "Move both away, and their units are run again",
+      position.to_string(), known.bounds.lower, sources_[known.lower_source], known.bounds.upper,
+      sources_[known.upper_source]));
+}
+
+void ProofTree::learn(std::span<const Proof> proofs, const std::string& source) {
+  const auto index = static_cast<std::uint32_t>(sources_.size());
+  sources_.push_back(source);
+  for (const Proof& proof : proofs) {
+    const Position position = without_stores(proof.position);
+    Bounds bounds = shifted(proof.bounds, -store_lead(proof.position));
+    // A value has the parity of the seeds left.
+    bounds.lower += (bounds.lower + position.seeds_in_pits()) & 1;
+    bounds.upper -= (bounds.upper + position.seeds_in_pits()) & 1;
+    Known& known = known_.try_emplace(position, Known{trivial_bounds(position)}).first->second;
+    narrow(known, {bounds, index, index, proof.work}, position);
+  }
+}
+
+void ProofTree::split(Node& node, std::vector<std::int16_t> guesses) {
+  if (!node.edges.empty() || node.position.over()) return;
+  const std::vector<Pit> moves = node.position.legal_moves();
+  if (guesses.size() != moves.size()) {
+    go_on_();
+    auto guessed = guess_moves(rules_, node.position, splitting_.look_ahead);
+    std::ranges::sort(guessed, {}, &MoveGuess::pit);
+    guesses.clear();
+    // An odd guess is never a whole number, so it lies on one side of every target.
+    for (const MoveGuess& move : guessed) {
+      guesses.push_back(static_cast<std::int16_t>(std::lround(move.value * kGuessUnit) | 1));
+    }
+  }
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    const Step step = play(rules_, node.position, moves[i]);
+    const int sign = step.extra_turn ? 1 : -1;
+    const Margin gain = sign * store_lead(step.next);
+    const Node fresh{without_stores(step.next), sign * (guesses[i] / kGuessUnit - gain)};
+    Node& child = nodes_.try_emplace(fresh.position, fresh).first->second;
+    node.edges.push_back({moves[i], &child, gain, step.extra_turn, guesses[i]});
+  }
+  split_order_.push_back(&node);
+}
+
+void ProofTree::restore(std::span<const Branch> branches) {
+  for (const Branch& branch : branches) {
+    const auto found = nodes_.find(branch.position);
+    if (found != nodes_.end()) split(found->second, branch.guesses);
+  }
+}
+
+std::vector<Branch> ProofTree::branches() const {
+  std::vector<Branch> all;
+  for (const Node* node : split_order_) {
+    Branch& branch = all.emplace_back(Branch{node->position});
+    for (const Edge& edge : node->edges) branch.guesses.push_back(edge.guess);
+  }
+  return all;
+}
+
+void ProofTree::record(const Leaf& leaf, std::uint64_t nodes, bool too_large) {
+  Node* node = root_;
+  for (const Pit pit : leaf.path) {
+    split(*node);
+    const auto edge = std::ranges::find(node->edges, pit, &Edge::pit);
+    if (edge == node->edges.end()) return;
+    node = edge->child;
+    node->spent += nodes;
+  }
+  node->too_large |= too_large;
+}
+
+void ProofTree::back_up(Node& node) {
+  if (std::exchange(node.pass, pass_) == pass_) return;
+  const auto known = known_.find(node.position);
+  node.proven = known == known_.end() ? Known{trivial_bounds(node.position)} : known->second;
+  node.estimate = node.guess;
+  if (!node.edges.empty()) {
+    Known best{exactly(-2 * kMaxSeeds)};
+    node.estimate = -2 * kMaxSeeds;
+    for (const Edge& edge : node.edges) {
+      back_up(*edge.child);
+      const Known move = edge.proven();
+      if (move.bounds.lower > best.bounds.lower) best.lower_source = move.lower_source;
+      if (move.bounds.upper > best.bounds.upper) best.upper_source = move.upper_source;
+      best.bounds = better_of(best.bounds, move.bounds);
+      node.estimate = std::max(node.estimate, edge.estimate());
+    }
+    narrow(node.proven, best, node.position);
+  }
+  const auto [lower, upper] = node.proven.bounds;
+  node.estimate = std::clamp<double>(node.estimate, lower, upper);
+}
+
+std::optional<Margin> ProofTree::open_target(std::optional<Margin> at_least) {
+  split(*root_);
+  ++pass_;
+  back_up(*root_);
+  const Bounds bounds = root_->proven.bounds;
+  if (at_least) {
+    const Margin target = *at_least - store_lead(start_);
+    if (decides(bounds, target)) return std::nullopt;
+    return target + ((target - bounds.lower) & 1);
+  }
+  const Margin likely = bounds.lower + 2 * std::lround((root_->estimate - bounds.lower) / 2);
+  // The lower bound goes first: it takes one move, and what it finds spares the upper bound from
+  // refuting every move at the wrong value. One from a checkpoint still lacks its move.
+  const auto reaches = [&](const Edge& edge) { return edge.proven().bounds.lower >= likely; };
+  if (!start_.over() && std::ranges::none_of(root_->edges, reaches)) return likely;
+  return likely < bounds.upper ? std::optional(likely + 2) : std::nullopt;
+}
+
+Result ProofTree::result(std::optional<Margin> at_least) {
+  const bool done = !open_target(at_least);
+  const Margin lead = store_lead(start_);
+  Result result{.rules = rules_,
+                .position = start_,
+                .status = done ? Status::Done : Status::OutOfBudget,
+                .bounds = shifted(root_->proven.bounds, lead),
+                .tablebase_seeds = splitting_.table_seeds};
+  for (const Edge& edge : root_->edges) {
+    Bounds bounds = shifted(edge.proven().bounds, lead);
+    bounds.upper = std::min(bounds.upper, result.bounds.upper);
+    result.moves.push_back({edge.pit, bounds, edge.again, {edge.pit}});
+    if (!result.best_move && bounds.lower == result.bounds.lower) result.best_move = edge.pit;
+  }
+  if (!result.bounds.exact()) result.estimate = lead + std::lround(root_->estimate);
+  return result;
+}
+
+void ProofTree::collect(Node& node, Margin target, int largest, Frontier& frontier) {
+  if (!frontier.seen.emplace(&node, target).second) return;
+  const int size = expected_size(node.position, node.estimate, target);
+  if (node.too_large) largest = std::min(largest, size - kTooLargeFiner);
+  if (node.edges.empty()) {
+    frontier.entries.push_back(
+        {{{node.position, target}, frontier.path}, &node, size, size > largest});
+    return;
+  }
+
+  std::vector<const Edge*> open;
+  for (const Edge& edge : node.edges) {
+    if (!decides(edge.proven().bounds, target)) open.push_back(&edge);
+  }
+  // One move that reaches the target is enough: the likeliest, unless another is partly proven.
+  if (node.estimate > target - 1 && !open.empty()) {
+    open = {*std::ranges::max_element(open, {}, [&](const Edge* edge) {
+      const bool likely = edge->estimate() > target - 1;
+      return std::pair(likely ? edge->child->spent : 0, edge->estimate());
+    })};
+  }
+  for (const Edge* edge : open) {
+    frontier.path.push_back(edge->pit);
+    collect(*edge->child, edge->child_target(target), largest, frontier);
+    frontier.path.pop_back();
+  }
+}
+
+std::vector<Leaf> ProofTree::next_round(std::optional<Margin> at_least,
+                                        const std::set<Question>& issued,
+                                        std::optional<int>& grain) {
+  for (;;) {
+    Frontier frontier;
+    if (const auto target = open_target(at_least)) collect(*root_, *target, kAnySize, frontier);
+    auto& entries = frontier.entries;
+    std::ranges::stable_sort(entries, std::greater(), &Frontier::Entry::size);
+
+    // Each split may change the likeliest proof, so only a part of the shortfall is made up at
+    // once.
+    std::size_t wanted =
+        entries.size() < splitting_.units ? (splitting_.units - entries.size()) / 16 + 1 : 0;
+    const std::size_t before = split_order_.size();
+    for (const Frontier::Entry& entry : entries) {
+      const bool free = !issued.contains(entry.leaf.question) &&
+                        entry.node->position.seeds_in_pits() > splitting_.table_seeds;
+      const bool coarse = wanted > 0 && (!grain || entry.size > *grain);
+      if (entry.node->too_large || (free && (entry.must_split || coarse))) {
+        split(*entry.node);
+        if (wanted > 0) --wanted;
+      }
+    }
+    if (split_order_.size() > before) continue;
+
+    if (!grain && !entries.empty()) grain = entries.front().size - kLaterRoundsFiner;
+    std::vector<Leaf> leaves;
+    leaves.reserve(entries.size());
+    for (Frontier::Entry& entry : entries) leaves.push_back(std::move(entry.leaf));
+    return leaves;
+  }
+}
+
+std::vector<Proof> ProofTree::hints(const Position& position) const {
+  constexpr std::size_t kMost = 4000;
+  constexpr int kWidestGap = 2;
+  std::vector<Proof> found;
+  if (known_.empty()) return found;
+  // Breadth first, each position with the number of moves since the last known one.
+  std::vector<std::pair<Position, int>> queue{{position, 0}};
+  std::unordered_set<Position, Hash> seen;
+  for (std::size_t i = 0; i < queue.size() && found.size() < kMost; ++i) {
+    auto [here, gap] = queue[i];
+    if (const auto known = known_.find(here); known != known_.end()) {
+      found.push_back({here, known->second.bounds, known->second.work});
+      gap = 0;
+    }
+    if (gap == kWidestGap) continue;
+    for (const Pit pit : here.legal_moves()) {
+      const Position next = without_stores(play(rules_, here, pit).next);
+      if (seen.insert(next).second) queue.emplace_back(next, gap + 1);
+    }
+  }
+  return found;
+}
+
+}  // namespace kalah::internal

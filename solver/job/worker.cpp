@@ -1,0 +1,178 @@
+#include "job/worker.hpp"
+
+#include <fmt/format.h>
+
+#include "game/rank.hpp"
+#include "io/machine.hpp"
+#include "io/watch.hpp"
+#include "job/files.hpp"
+#include "job/lock.hpp"
+#include "tablebase/cache.hpp"
+
+namespace kalah::internal {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kProofsKept = 1000;
+
+fs::path beside(fs::path file, std::string_view extension) {
+  return file.replace_extension(extension);
+}
+
+void notice(const Settings& settings, const std::string& text) {
+  if (settings.on_notice) settings.on_notice(text);
+}
+
+/// What an earlier run of the task left in `file`.
+std::optional<UnitResult> earlier(const fs::path& file, const Task& task) {
+  try {
+    UnitResult result = read_unit_result(file);
+    if (result.task.name() == task.name()) return result;
+  } catch (const Failure&) {
+    // Missing or damaged: either way the work is done again.
+  }
+  return std::nullopt;
+}
+
+/// One worker on a node builds the table, on all its cores, while the others wait to map it.
+void share_table(Settings settings, int pits, const Request& request) {
+  const Seeds seeds = settings.tablebase_seeds.value_or(0);
+  if (seeds == 0 || settings.cache_dir.empty()) return;
+  const fs::path file = table_file(settings.cache_dir, settings.rules, pits);
+  const auto cached = [&] {
+    try {
+      return table_info(file).max_seeds >= seeds;
+    } catch (const Failure&) {
+      return false;
+    }
+  };
+  if (cached()) return;
+  std::error_code reported_by_the_build;
+  fs::create_directories(settings.cache_dir, reported_by_the_build);
+  const FileLock lock(beside(file, ".lock"));
+  settings.threads = 0;
+  try {
+    if (!cached()) {
+      build_table(settings, pits, seeds,
+                  {.cancel = request.cancel, .on_progress = request.on_progress});
+    }
+  } catch (const Failure& failure) {
+    notice(settings, std::string(failure.what()) + "; each worker builds a table of its own");
+  }
+}
+
+/// The table counts in every worker's limit, though the machine holds it once.
+std::uint64_t fair_memory(const Settings& settings, int pits) {
+  const auto usable = static_cast<double>(usable_memory());
+  const double share = std::min(1.0, static_cast<double>(settings.threads) / usable_cores());
+  if (settings.threads == 0 || share == 1) return 0;
+  const double table = std::min(usable, board_count(pits, settings.tablebase_seeds.value_or(0)));
+  return table + std::max(share * (usable - table) / 2, 64e6);
+}
+
+Status prove(Engine& engine, const Unit& unit, const fs::path& checkpoint, Request request,
+             const Settings& settings, UnitResult& result) {
+  const auto& [position, target] = unit.task.leaf.question;
+  engine.learn(unit.hints);
+  engine.learn(result.proofs);
+  request.detail = Detail::BestMove;
+  request.at_least = target;
+  request.checkpoint = checkpoint;
+  std::uint64_t nodes_before = 0;
+  try {
+    if (fs::exists(checkpoint))
+      nodes_before = checkpoint_of(checkpoint, settings.rules, position).nodes;
+  } catch (const std::exception& damage) {
+    notice(settings, std::string(damage.what()) + "; the unit runs without it");
+    request.checkpoint.clear();
+  }
+  const Result solved = engine.solve(position, request);
+  result.nodes = std::max(result.nodes, nodes_before) + solved.nodes;
+  result.microseconds += solved.seconds * 1e6;
+  result.proofs = proofs_after(position, engine.proofs(kProofsKept));
+  result.proofs.insert(result.proofs.begin(), {position, solved.bounds, result.nodes});
+  return solved.status;
+}
+
+/// A book unit's checkpoint has the format of a result.
+Status fill_book(Engine& engine, const fs::path& checkpoint, const Request& request,
+                 UnitResult& result) {
+  const Task task = result.task;
+  if (auto saved = earlier(checkpoint, task);
+      saved && saved->entries.size() > result.entries.size()) {
+    result = std::move(*saved);
+    result.task = task;
+  }
+  engine.expect(task.book_positions.front(), task.book_positions.size());
+  const Watch watch(request);
+  double saved_at = 0;
+  // Later turns first: their values shorten the search of the earlier ones.
+  for (auto next = task.book_positions.rbegin(); next != task.book_positions.rend(); ++next) {
+    if (result.entries.contains(*next)) continue;
+    Request one{.detail = task.best_only ? Detail::BestMove : Detail::AllMoves,
+                .cancel = request.cancel,
+                .on_progress = request.on_progress};
+    if (request.seconds) one.seconds = std::max(1e-6, *request.seconds - watch.seconds());
+    const Result solved = engine.solve(*next, one);
+    result.nodes += solved.nodes;
+    result.microseconds += solved.seconds * 1e6;
+    if (solved.status == Status::Done) result.entries.emplace(*next, BookEntry::of(solved));
+    if (solved.status == Status::Cancelled ||
+        watch.seconds() >= saved_at + request.checkpoint_seconds) {
+      write_unit_result(checkpoint, result);
+      saved_at = watch.seconds();
+    }
+    if (solved.status != Status::Done) return solved.status;
+  }
+  return Status::Done;
+}
+
+}  // namespace
+
+Status run_unit(const fs::path& file, Settings settings, const Request& request) {
+  const Unit unit = read_unit(file);
+  const Task& task = unit.task;
+  const fs::path result_file = beside(file, ".result");
+  const fs::path checkpoint = beside(file, ".checkpoint");
+  if (file == result_file || file == checkpoint) {
+    throw InputError(file.string() + " would be replaced by its own result: name it NAME.unit");
+  }
+  UnitResult result = earlier(result_file, task).value_or(UnitResult{task});
+  if (result.complete()) return Status::Done;
+  result.task = task;
+
+  const int pits = task.leaf.question.position.pits();
+  settings.rules = task.rules;
+  settings.tablebase_seeds = task.table_seeds;
+  share_table(settings, pits, request);
+  if (settings.memory == 0) settings.memory = fair_memory(settings, pits);
+  const bool book = !task.book_positions.empty();
+  Engine engine(settings, {.lowest_best_move = book});
+  const Status status = book ? fill_book(engine, checkpoint, request, result)
+                             : prove(engine, unit, checkpoint, request, settings, result);
+  if (status == Status::Cancelled) return status;
+
+  // Another run of the unit may have finished meanwhile.
+  const auto other = earlier(result_file, task);
+  if (!other || !other->complete()) write_unit_result(result_file, result);
+  std::error_code ignored;
+  if (status == Status::Done) fs::remove(checkpoint, ignored);
+  return status;
+}
+
+Checkpoint checkpoint_of(const fs::path& file, Rules rules, const Position& position) {
+  Checkpoint saved = read_checkpoint(file);
+  if (saved.rules == rules && saved.position == position) return saved;
+  throw InputError(fmt::format("{} is the checkpoint of another solve: {} under {}", file.string(),
+                               saved.position.to_string(), name(saved.rules)));
+}
+
+Seeds default_table_seeds(const Position& position) {
+  constexpr double kMostPositions = 3e9;
+  Seeds seeds = position.seeds_in_pits() * 2 / 5;
+  while (board_count(position.pits(), seeds) > kMostPositions) --seeds;
+  return seeds;
+}
+
+}  // namespace kalah::internal
