@@ -1,0 +1,171 @@
+"""`kalah job`, and the scripts that drive it."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from support import KALAH, ROOT, TIMEOUT, ProgramTest
+
+# Worth +6 by pit 2.
+SMALL = ("--pits", 4, "--seeds", 3, "--rules", "standard", "--units", 8)
+AWKWARD = 'it\'s a "job" {} $HOME; 100%'
+
+
+class JobTest(ProgramTest):
+    def queue(self, folder: str = "job") -> list[Path]:
+        lines = (self.dir / folder / "queue.txt").read_text().split()
+        return [self.dir / folder / line for line in lines]
+
+    def finish(self, folder: str = "job") -> None:
+        while not self.json("job", "merge", folder)["job"]["done"]:
+            self.kalah("job", "run", folder, "--threads", 1)
+
+    def drive(self, script: str, *args: object, status: int = 0) -> str:
+        # Even the program's own path is awkward.
+        program = self.dir / f"{AWKWARD} bin" / "kalah"
+        if not program.exists():
+            program.parent.mkdir()
+            program.symlink_to(KALAH)
+        done = subprocess.run(
+            [ROOT / "scripts" / script, *map(str, args)],
+            cwd=self.dir,
+            env=self.env | {"KALAH": str(program), "HOME": str(self.dir)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=TIMEOUT,
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stdout + done.stderr
+
+    def test_a_solve_from_split_to_model(self) -> None:
+        first = self.json("job", "split", "job", *SMALL)
+        self.assertIsNone(first["value"])
+        self.assertGreaterEqual(first["job"]["units_left"], 8)
+        self.assertIn("Estimate, not proven", self.kalah("job", "status", "job").stdout)
+        self.finish()
+        last = self.json("job", "status", "job", "--model", "--solo-nodes", 1)
+        self.assertEqual((last["value"], last["best_move"]), (6, 2))
+        self.assertEqual([row["cores"] for row in last["job"]["model"]][::6], [16, 1000])
+        for row in last["job"]["model"]:
+            self.assertLessEqual(row["speed_up"], last["nodes"] / last["job"]["largest_unit_nodes"])
+            self.assertAlmostEqual(row["over_one_process"], row["speed_up"] / last["nodes"])
+        self.assertIn("A model, not", self.kalah("job", "status", "job", "--model").stdout)
+        self.assertTrue(self.json("job", "split", "job", *SMALL)["job"]["done"])
+
+    def test_one_bound(self) -> None:
+        for bound, holds in ((6, True), (7, False), (255, False)):
+            self.kalah("job", "split", bound, *SMALL, "--at-least", bound)
+            self.finish(str(bound))
+            self.assertIs(self.json("job", "status", bound)["holds"], holds)
+
+    def test_a_book_equals_one_built_by_one_process(self) -> None:
+        for index, options in enumerate(((), ("--best-only",), ("--side", "second"))):
+            book = ("--pits", 4, "--seeds", 2, "--turns", 4, *options)
+            self.kalah("book", "build", *book, "--output", f"{index}.book")
+            self.kalah("job", "split", index, *book, "--units", 5)
+            self.finish(str(index))
+            made = self.dir / self.json("job", "status", index)["job"]["book"]
+            self.assertEqual(made.read_bytes(), (self.dir / f"{index}.book").read_bytes())
+
+    def test_a_job_starts_from_a_checkpoint(self) -> None:
+        game = ("--seeds", 3, "--tablebase-seeds", 0)
+        self.kalah("solve", *game, "--at-least", 0, "--checkpoint", "saved")
+        first = self.json("job", "split", "job", *game, "--checkpoint", "saved", "--units", 4)
+        self.assertGreaterEqual(first["lower"], 0)
+        self.finish()
+        self.assertEqual(self.json("job", "status", "job")["value"], 2)
+        self.kalah("job", "split", "other", "--checkpoint", "saved", status=None)
+        self.assertFalse((self.dir / "other").exists())
+
+    def test_a_unit_needs_no_other_file(self) -> None:
+        self.kalah("job", "split", "job", *SMALL)
+        unit = self.queue()[0]
+        shutil.copy(unit, self.dir / "alone.unit")
+        self.kalah("job", "run", "alone.unit", "--no-cache")
+        shutil.copy(self.dir / "alone.result", unit.parent)
+        self.assertEqual(self.json("job", "merge", "job")["job"]["units_finished"], 1)
+
+    def test_foreign_and_damaged_results_are_named_and_left_out(self) -> None:
+        self.kalah("job", "split", "job", *SMALL)
+        self.kalah("job", "split", "other", "--pits", 4, "--seeds", 3)
+        self.kalah("job", "run", self.queue("other")[0])
+        foreign, damaged = (unit.with_suffix(".result") for unit in self.queue()[:2])
+        shutil.copy(self.queue("other")[0].with_suffix(".result"), foreign)
+        damaged.write_bytes(foreign.read_bytes()[:-1])
+        warnings = self.kalah("job", "merge", "job").stderr
+        self.assertIn(f"{foreign.name} is a result of another job", warnings)
+        self.assertIn(f"{damaged.name} is damaged", warnings)
+        self.finish()
+        status = self.json("job", "status", "job")
+        self.assertEqual((status["value"], status["job"]["left_out"]), (6, []))
+
+    def test_workers_map_one_table_and_resume_after_a_signal(self) -> None:
+        self.kalah("job", "split", "job", "--seeds", 6, "--units", 2, "--tablebase-seeds", 10)
+        units = self.queue()[:2]
+        options = ("--threads", 1, "--checkpoint-interval", "20ms")
+        workers = [self.start("job", "run", unit, *options) for unit in units]
+        tables = set()
+        for unit, worker in zip(units, workers, strict=True):
+            while not unit.with_suffix(".checkpoint").exists():
+                self.assertIsNone(worker.poll())
+                time.sleep(0.01)
+            maps = Path(f"/proc/{worker.pid}/maps").read_text().splitlines()
+            (table,) = (line.split() for line in maps if ".table" in line)
+            tables.add((table[1], table[4]))
+            worker.send_signal(signal.SIGTERM)
+            self.assertEqual(worker.wait(), 130)
+        self.assertEqual([access for access, _inode in tables], ["r--s"])
+        self.assertEqual(self.json("job", "status", "job")["job"]["units_finished"], 0)
+        self.kalah("job", "run", units[0], "--time", "1ms", status=3)
+        self.assertGreater(self.json("job", "status", "job")["nodes"], 0)
+
+    def test_refusals(self) -> None:
+        self.refused("job", "merge", ".", cause="holds no job")
+        self.refused("job", "split", "job", "--rules", "beach", cause="play can cycle")
+        self.refused("job", "run", "absent.unit", cause="No such file", status=1)
+        self.kalah("job", "split", "job", *SMALL)
+        self.refused("job", "split", "job", "--pits", 3, cause="holds another job")
+        self.refused("job", "split", ".", cause="is not empty")
+        self.refused("job", "run", "job/plan", cause="is not a unit", status=1)
+        self.refused("job", "status", "job", "--output", "job/plan", cause="FOLDER")
+
+    def test_gnu_parallel(self) -> None:
+        self.kalah("job", "split", AWKWARD, *SMALL)
+        printed = self.drive("job-parallel", AWKWARD, "-j", 2, "--", "--cache-dir", "my 'cache'")
+        self.assertIn("the value is +6.", printed)
+        self.assertTrue((self.dir / "my 'cache'/standard-4.table").exists())
+
+    def test_gnu_parallel_copies_units_to_a_login_and_results_back(self) -> None:
+        # In place of ssh, a shell in another home folder.
+        (self.dir / "far").mkdir()
+        ssh = self.dir / "ssh"
+        ssh.write_text(
+            '#!/bin/sh\nwhile [ "$1" != far ]; do shift; done\nshift\n[ "$1" = -- ] && shift\n'
+            'export HOME="${0%/*}/far"\ncd && unset XDG_CACHE_HOME && exec sh -c "$*"\n'
+        )
+        ssh.chmod(0o755)
+        self.kalah("job", "split", AWKWARD, *SMALL[:-1], 2, "--at-least", 0)
+        printed = self.drive("job-parallel", AWKWARD, "--ssh", ssh, "-S", "2/far")
+        self.assertIn("the value is at least 0.", printed)
+        self.assertTrue((self.dir / "far/.cache/kalah/standard-4.table").exists())
+
+    def test_a_driver_stops_when_no_unit_finishes(self) -> None:
+        self.kalah("job", "split", "job", *SMALL[:-1], 1)
+        self.env["KALAH_TRIES"] = "1"
+        printed = self.drive("job-parallel", "job", "--", "--memory", "1M", status=1)
+        self.assertIn("no unit was finished", printed)
+
+    @unittest.skipUnless(os.environ.get("KALAH_SLURM_TESTS"), "set KALAH_SLURM_TESTS to use Slurm")
+    def test_slurm(self) -> None:
+        self.kalah("job", "split", AWKWARD, *SMALL)
+        printed = self.drive("job-slurm", AWKWARD, "--time", 5, "--", "--cache-dir", "my 'cache'")
+        self.assertIn("the value is +6.", printed)
+
+
+if __name__ == "__main__":
+    unittest.main()
