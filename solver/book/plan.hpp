@@ -22,6 +22,7 @@ struct BookPlan {
   /// Throws InputError if no book can follow the plan.
   void check() const;
   std::string to_string() const;
+  // NOLINTNEXTLINE(modernize-use-nullptr): it sees the 0 that an ordering is compared with.
   friend auto operator<=>(const BookPlan&, const BookPlan&) = default;
 };
 

@@ -71,7 +71,7 @@ void BookTask::solve(Engine& engine, std::span<const Position> positions, Detail
                      const std::function<void()>& on_wait) {
   const Request request{
       .detail = detail, .cancel = &stop_, .on_progress = [&](const Progress& now) {
-        if (advanced_ == 0) progress_.activity = now.activity;
+        progress_.activity = now.activity;
         report();
         if (on_wait) on_wait();
       }};

@@ -16,7 +16,7 @@ struct BookProgress {
   std::size_t total = 0;
   bool total_is_guess = false;
   std::optional<double> seconds_left{};
-  std::string activity{};  ///< What the solver is doing, until it finishes a first position.
+  std::string activity{};  ///< What the solver is doing, when a position takes a while.
 };
 
 struct BookControl {

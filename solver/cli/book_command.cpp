@@ -45,10 +45,10 @@ internal::BookControl control(const SolverOptions& solver, bool say_count) {
     if (std::exchange(say_count, false)) {
       say(fmt::format("{}, {} already solved", total, grouped(progress.done)));
     }
-    show_progress(fmt::format("{} of {}  {}", grouped(progress.done), total,
-                              progress.seconds_left
-                                  ? "about " + report::duration(*progress.seconds_left) + " left"
-                                  : progress.activity));
+    std::string line = fmt::format("{} of {}", grouped(progress.done), total);
+    if (progress.seconds_left)
+      line += "  about " + report::duration(*progress.seconds_left) + " left";
+    show_progress(progress.activity.empty() ? line : line + "  " + progress.activity);
   };
   return {.seconds = solver.seconds, .cancel = &interrupted(), .on_progress = show};
 }
