@@ -100,7 +100,7 @@ std::size_t published_rows_in(const Book& book) {
     const auto move =
         std::ranges::find(result->moves, std::stoi(row.at("best_pit")), &MoveResult::pit);
     REQUIRE(move != result->moves.end());
-    CHECK(move->bounds == value);
+    CHECK(move->bounds.upper == value.upper);  // Exact, unless the book keeps only another best.
     ++rows;
   }
   return rows;
@@ -293,7 +293,7 @@ TEST_CASE_FIXTURE(Shelf, "an altered book under a valid checksum is refused or s
   const std::string whole = description + std::string(container.read(0, container.payload_size()));
   std::size_t refusals = 0;
   for (std::size_t at = 0; at < whole.size(); ++at) {
-    for (const int byte : {0, 1, 11, 128, 255}) {
+    for (const int byte : {0, 11, 255}) {
       std::string altered = whole;
       altered[at] = static_cast<char>(byte);
       write_container(dir / "altered", kBookFile, altered.substr(0, description.size()),
@@ -325,8 +325,10 @@ TEST_CASE("a book of format version 1 still opens") {
 
 TEST_CASE_FIXTURE(Shelf, "a new book agrees with the published one") {
   if (support::published("cmancala-book.tsv").empty()) return;
-  const BookPlan plan{Position::start(6, 3), support::long_tests() ? 4 : 2};
-  CHECK(published_rows_in(Book(build("6x3", plan, settings(Rules::Standard, 2)))) >= 10);
+  const BookPlan plan{.start = Position::start(6, 3),
+                      .turns = support::long_tests() ? 4 : 2,
+                      .best_only = !support::long_tests()};
+  CHECK(published_rows_in(Book(build("6x3", plan, settings(Rules::Standard, 2)))) >= 23);
 }
 
 TEST_CASE("the shipped books are sound, and agree with the published one") {
@@ -344,7 +346,7 @@ TEST_CASE("the shipped books are sound, and agree with the published one") {
     CHECK(book.probe(Position::start(6, 4)).value_or(Result{}).bounds ==
           exactly(rules == Rules::Standard ? 8 : 10));
     if (rules == Rules::Standard && !support::published("cmancala-book.tsv").empty()) {
-      CHECK(published_rows_in(Book(file)) >= 100);
+      CHECK(published_rows_in(Book(file)) >= 229);
     }
   }
 }

@@ -1,0 +1,134 @@
+"""Drives a headless Chromium over its DevTools pipe, with real clicks and key presses."""
+
+import base64
+import json
+import os
+import select
+import shutil
+import subprocess
+import tempfile
+from typing import Any
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = (
+    "--headless",
+    "--no-sandbox",  # Containers seldom allow one, and the only pages are our own.
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-first-run",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--hide-scrollbars",
+    "--remote-debugging-pipe",
+)
+
+
+class Browser:
+    def __init__(self) -> None:
+        self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        # Chromium reads commands from descriptor 3 and answers on 4.
+        script = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1'
+        self.process = subprocess.Popen(
+            [
+                "sh",
+                "-c",
+                script,
+                "sh",
+                str(CHROMIUM),
+                *FLAGS,
+                f"--user-data-dir={self.profile.name}",
+            ],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        self.unread = b""
+        self.calls = 0
+        self.session: dict[str, str] = {}
+        self.events: list[Any] = []
+        target = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", flatten=True, **target)
+        for domain in ("Page", "Runtime", "Network"):
+            self.call(f"{domain}.enable")
+
+    def close(self) -> None:
+        try:
+            self.process.communicate(timeout=30)  # It ends when its pipe closes.
+        finally:
+            self.process.kill()
+            self.profile.cleanup()
+
+    def receive(self) -> Any:
+        assert self.process.stdout
+        while b"\0" not in self.unread:
+            ready, _, _ = select.select([self.process.stdout], [], [], 120)
+            more = os.read(self.process.stdout.fileno(), 1 << 20) if ready else b""
+            if not more:
+                raise RuntimeError("Chromium does not answer")
+            self.unread += more
+        text, _, self.unread = self.unread.partition(b"\0")
+        message = json.loads(text)
+        if "method" in message:
+            self.events.append(message)
+        return message
+
+    def call(self, method: str, **params: Any) -> Any:
+        assert self.process.stdin
+        self.calls += 1
+        message = {"id": self.calls, "method": method, "params": params} | self.session
+        self.process.stdin.write(json.dumps(message).encode() + b"\0")
+        self.process.stdin.flush()
+        while (reply := self.receive()).get("id") != self.calls:
+            pass
+        if "error" in reply:
+            raise RuntimeError(reply["error"])
+        return reply["result"]
+
+    def seen(self, method: str) -> list[Any]:
+        """The events of one kind since the page was opened."""
+        return [event["params"] for event in self.events if event["method"] == method]
+
+    def open(self, url: str, width: int = 1000, height: int = 800) -> None:
+        size = {"width": width, "height": height, "deviceScaleFactor": 1}
+        self.call("Emulation.setDeviceMetricsOverride", mobile=width < 600, **size)
+        for address in ("about:blank", url):
+            self.events.clear()
+            self.call("Page.navigate", url=address)
+            while not self.seen("Page.loadEventFired"):
+                self.receive()
+
+    def evaluate(self, expression: str) -> Any:
+        reply = self.call(
+            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+        )
+        if "exceptionDetails" in reply:
+            raise RuntimeError(reply["exceptionDetails"])
+        return reply["result"].get("value")
+
+    def text(self, selector: str) -> str:
+        """What a reader sees of an element: nothing if it is hidden."""
+        read = "(e => e.checkVisibility() ? e.innerText : '')"
+        return str(self.evaluate(f"{read}(document.querySelector({selector!r}))"))
+
+    def settle(self) -> None:
+        self.evaluate("new Promise(done => setTimeout(done))")
+
+    def click(self, selector: str) -> None:
+        box = self.evaluate(
+            f"(e => (e.scrollIntoView({{block: 'center'}}), e.getBoundingClientRect().toJSON()))"
+            f"(document.querySelector({selector!r}))"
+        )
+        at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **at)
+        self.settle()
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            for kind in ("keyDown", "keyUp"):
+                self.call("Input.dispatchKeyEvent", type=kind, key=key)
+        self.settle()
+
+    def screenshot(self) -> bytes:
+        return base64.b64decode(self.call("Page.captureScreenshot")["data"])

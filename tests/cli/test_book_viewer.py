@@ -1,0 +1,146 @@
+"""The exported web page, in a real browser."""
+
+import json
+import unittest
+from typing import Any
+
+from browser import CHROMIUM, Browser
+from support import ProgramTest
+
+RULES = ("empty-capture", "standard", "no-capture", "avalanche", "beach")
+
+# Opens each game by its link, and reads the position and the values off the page.
+READ_GAMES = """((games) => games.map((game) => {
+  location.replace("#moves=" + game);
+  dispatchEvent(new Event("hashchange"));
+  const values = [...document.querySelectorAll(".pit:enabled .value")];
+  return [document.querySelector("#position").textContent, values.map((e) => e.textContent)];
+}))"""
+
+
+def badge(move: Any, row: Any) -> str:
+    starred = (
+        move["pit"] == row["best_move"]
+        if row["rules"] == "beach"
+        else (move["value"] == row["value"])
+    )
+    mark = "★ " if starred else "≤ " if move["value"] is None else ""
+    value = row["value"] if move["value"] is None else move["value"]
+    return mark + (f"{value:+}".replace("-", "\N{MINUS SIGN}") if value else "0")
+
+
+@unittest.skipUnless(CHROMIUM, "needs chromium")
+class ViewerTest(ProgramTest):
+    browser: Browser
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def tearDown(self) -> None:
+        self.assertEqual(self.browser.seen("Runtime.exceptionThrown"), [])
+        for sent in self.browser.seen("Network.requestWillBeSent"):
+            self.assertRegex(sent["request"]["url"], r"^data:|/book\.html$")
+
+    def page(self, *options: object, book: str = "book") -> str:
+        options = options or ("--pits", 4, "--seeds", 3, "--turns", 2, "--rules", "standard")
+        self.kalah("book", "build", *options, "--output", book)
+        self.kalah("book", "export", book, "--format", "html", "--output", "book.html")
+        return (self.dir / "book.html").as_uri()
+
+    def assert_shows(self, game: str) -> None:
+        (row,) = self.json_lines(
+            "solve", "--pits", 4, "--seeds", 3, "--rules", "standard", "--moves", game
+        )
+        self.assertEqual(self.browser.text("#position"), row["position"])
+
+    def test_the_page_agrees_with_the_book_under_every_rule_set(self) -> None:
+        plans = [("--rules", rules, "--turns", 4) for rules in RULES]
+        for number, plan in enumerate([*plans, ("--turns", 7, "--side", "first", "--best-only")]):
+            with self.subTest(plan):
+                self.browser.open(self.page("--pits", 3, "--seeds", 2, *plan, book=str(number)))
+                rows = self.json_lines("book", "export", number)
+                rows = rows[:: 1 + len(rows) // 25]
+                games = json.dumps([row["game"] for row in rows])
+                expected = [[r["position"], [badge(m, r) for m in r["moves"]]] for r in rows]
+                self.assertEqual(self.browser.evaluate(f"{READ_GAMES}({games})"), expected)
+
+    def test_clicks_keys_and_links_move_through_the_line(self) -> None:
+        browser = self.browser
+        browser.open(self.page())
+        self.assertIn(
+            "First player to move. With perfect play the first player wins by 6",
+            browser.text("#status"),
+        )
+        browser.click("#pit-0-2")
+        self.assertIn("First player to move again", browser.text("#status"))
+        browser.press("2", "9", "4")  # Pit 2 is empty, and there is no pit 9.
+        self.assert_shows("2-4")
+        self.assertEqual(browser.text("#line"), "2-4")
+        self.assertIn(
+            "Second player to move. With perfect play the first player wins by 6",
+            browser.text("#status"),
+        )
+        self.assertIn("second player's final store minus", browser.text("#view"))
+        link = browser.evaluate("document.querySelector('#link').href")
+
+        browser.press("ArrowLeft")
+        self.assert_shows("2")
+        browser.click("#first")
+        self.assert_shows("")
+        browser.click("#forward")
+        browser.press("ArrowRight")
+        self.assert_shows("2-4")
+        browser.click("#line a")
+        browser.press("3")
+        self.assertEqual(browser.text("#line"), "2-3")
+        browser.evaluate("new Promise(done => { onhashchange = () => done(); history.back(); })")
+        self.assert_shows("2")
+
+        browser.open(link)
+        self.assert_shows("2-4")
+
+    def test_it_says_where_the_book_and_the_game_end(self) -> None:
+        browser = self.browser
+        browser.open(self.page())
+        self.assertEqual(browser.text("#ending"), "")
+        browser.press(*"bbbbbbbb")
+        self.assertIn("The book ends here", browser.text("#ending"))
+        self.assertIn("the first player wins by 6", browser.text("#status"))
+        self.assertEqual(browser.evaluate("document.querySelectorAll('.pit:enabled').length"), 0)
+        self.assertEqual(abs(self.json(*browser.text("#command").split()[1:])["value"]), 6)
+
+        browser.open(self.page("--pits", 3, "--seeds", 2, "--turns", 30, book="whole"))
+        browser.press(*"b" * 30)
+        end = self.json("solve", "--pits", 3, "--seeds", 2, "--moves", browser.text("#line"))
+        self.assertEqual((end["position"], end["best_move"]), (browser.text("#position"), None))
+        self.assertIn("The game is over", browser.text("#status"))
+        self.assertEqual(browser.text("#ending"), "")
+
+    def test_any_position_has_a_link_and_a_bad_link_is_explained(self) -> None:
+        browser = self.browser
+        page = self.page()
+        browser.open(page + "#position=3,3,3,3/3,3,3,3/0,8")
+        self.assertIn("the second player wins by 2", browser.text("#status"))
+        browser.open(page + "#moves=2-<b>4</b>")
+        self.assertIn("Move 2 of the link (<b>4</b>) is not legal", browser.text("#problem"))
+        self.assert_shows("2")
+        browser.open(page + "#position=1,2/3")
+        self.assertIn("4 pits a side", browser.text("#problem"))
+        self.assert_shows("")
+
+    def test_the_largest_board_fits_a_small_phone(self) -> None:
+        page = self.page("--position", "1,0,0,0,0,0,0,0,2,3/1,1,0,0,0,0,0,0,0,1", "--turns", 2)
+        for width in (320, 700):
+            self.browser.open(page, width=width, height=640)
+            self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), width)
+            sides = "[...document.querySelectorAll('.pit')]"
+            sides += ".flatMap(e => [e.offsetWidth, e.offsetHeight])"
+            self.assertGreaterEqual(min(self.browser.evaluate(sides)), 40)
+        self.browser.press("0")
+        self.assertEqual(self.browser.text("#line"), "10")
+
+
+if __name__ == "__main__":
+    unittest.main()
