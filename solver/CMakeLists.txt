@@ -13,7 +13,7 @@ set_target_properties(kalah_library PROPERTIES
                       OUTPUT_NAME kalah EXPORT_NAME kalah POSITION_INDEPENDENT_CODE ON)
 target_compile_features(kalah_library PUBLIC cxx_std_20)
 # A project that embeds us and names no build type still gets a fast solver.
-target_compile_options(kalah_library PRIVATE -fno-semantic-interposition $<$<CONFIG:>:-O3>)
+target_compile_options(kalah_library PRIVATE -fno-semantic-interposition -fno-math-errno $<$<CONFIG:>:-O3>)
 target_include_directories(kalah_library
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

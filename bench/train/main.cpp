@@ -1,7 +1,7 @@
 // kalah_train RULES PITS ROUNDS SEED OUTPUT [EXCLUDED]
 //
-// Fits the move-ordering network by self-play. Each round labels the positions of fresh games by a
-// short look-ahead with the network so far, so exact endgame values spread back to the openings.
+// Fits the move-ordering network by self-play. Each round labels fresh positions with the help of
+// the network so far, so what the endgame table knows spreads back to the openings.
 // No uniform start is trained on, nor any position that appears in the file EXCLUDED.
 #include <fmt/format.h>
 
@@ -9,8 +9,7 @@
 #include <set>
 
 #include "io/atomic_file.hpp"
-#include "model.hpp"
-#include "search/lookahead.hpp"
+#include "self_play.hpp"
 #include "tablebase/generator.hpp"
 
 namespace kalah::train {
@@ -19,23 +18,9 @@ namespace {
 using namespace internal;
 
 constexpr std::size_t kSamplesEachRound = 20'000;
-constexpr std::size_t kRoundsKept = 25;
+constexpr std::size_t kRoundsKept = 10;
 constexpr std::size_t kBatch = 500;
-constexpr int kBatchesEachRound = 160;
-constexpr int kDepth = 3;
-
-/// A start with a few seeds moved; more than the two of the published fair boards.
-Position random_start(int pits, std::mt19937_64& random) {
-  const int most = pits == 6 ? 6 : pits < 6 ? 9 : 8;
-  std::vector<Seeds> counts(2 * pits, most - static_cast<int>(random() % (most - 1)));
-  for (int moved = 4 + static_cast<int>(random() % 4); moved > 0; --moved) {
-    Seeds& from = counts[random() % counts.size()];
-    if (from == 0) continue;
-    --from;
-    ++counts[random() % counts.size()];
-  }
-  return {std::span(counts).first(pits), std::span(counts).last(pits)};
-}
+constexpr int kBatchesEachRound = 120;
 
 std::set<Position> excluded_positions(int pits, const char* file) {
   std::set<Position> excluded;
@@ -53,35 +38,6 @@ std::set<Position> excluded_positions(int pits, const char* file) {
   return excluded;
 }
 
-/// As in a proof tree, one side plays well and the other tries everything.
-void play_game(Rules rules, int pits, Lookahead& lookahead, const std::set<Position>& excluded,
-               std::mt19937_64& random, std::vector<Sample>& samples) {
-  Position position = random_start(pits, random);
-  bool careless = random() % 2 == 0;
-  for (int moves = 0; moves < 200 && !position.over() && position.seeds_in_pits() > 2 * pits;
-       ++moves) {
-    const std::vector<Pit> legal = position.legal_moves();
-    Score best = Lookahead::kLowest;
-    Pit choice = 0;
-    for (auto pit = legal.rbegin(); pit != legal.rend(); ++pit) {
-      const Score score = *lookahead.score(position, *pit, kDepth, best, nullptr);
-      if (score > best) choice = *pit;
-      best = std::max(best, score);
-    }
-    if (!excluded.contains(position)) {
-      Sample& sample = samples.emplace_back(Sample{.margin = static_cast<float>(best) / kSeed});
-      for (Pit pit = 1; pit <= pits; ++pit) {
-        sample.counts[pit - 1][0] = std::min(position.own(pit), Network::kCounts - 1);
-        sample.counts[pit - 1][1] = std::min(position.other(pit), Network::kCounts - 1);
-      }
-    }
-    if (random() % 100 < (careless ? 55 : 20)) choice = legal[random() % legal.size()];
-    const Step step = play(rules, position, choice);
-    position = without_stores(step.next);
-    if (!step.extra_turn) careless = !careless;
-  }
-}
-
 void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* output,
            const std::set<Position>& excluded) {
   Tablebase table(rules, pits);
@@ -97,23 +53,22 @@ void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* ou
   const auto model = std::make_unique<Model>(pits, random);
   std::vector<Sample> samples;
   for (int round = 1; round <= rounds; ++round) {
-    const Evaluator evaluator(rules, round > 1 ? model->quantised() : nullptr);
-    const auto lookahead = Lookahead::make(evaluator, table, Horizon::Guess, 1 << 16);
+    const Evaluator evaluator(rules, model->quantised());
+
     const std::size_t kept = std::min<std::size_t>(round / 8, kRoundsKept) * kSamplesEachRound;
     if (samples.size() > kept) samples.erase(samples.begin(), samples.end() - kept);
-    for (const std::size_t wanted = samples.size() + kSamplesEachRound; samples.size() < wanted;) {
-      play_game(rules, pits, *lookahead, excluded, random, samples);
-    }
+    add_samples(evaluator, table, excluded, random, kSamplesEachRound, samples);
 
     const float rate = 0.004F * static_cast<float>(rounds + 1 - round) / static_cast<float>(rounds);
     std::vector<Sample> batch(kBatch);
-    double error = 0;
+    std::array<double, 2> errors{};
     for (int step = 0; step < kBatchesEachRound; ++step) {
       for (Sample& sample : batch) sample = samples[random() % samples.size()];
-      error += model->fit(batch, rate) / kBatchesEachRound;
+      errors = model->fit(batch, rate);
     }
     if (round % 50 == 0 || round == rounds) {
-      fmt::print(stderr, "round {}: mean error {:.3f} seeds\n", round, error);
+      fmt::print(stderr, "round {}: errors {:.2f} seeds, {:.2f} bits\n", round, errors[0],
+                 errors[1]);
     }
   }
   AtomicFile file(output);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #if defined(__x86_64__) && !defined(__clang__)
 #define KALAH_WIDEST_VECTORS [[gnu::target_clones("avx512f", "avx2", "default")]]
@@ -16,6 +17,7 @@ constexpr int kFirst = Network::kFirst;
 constexpr int kSecond = Network::kSecond;
 /// Seeds for each unit of the last layer's output, which keeps the weights near 1.
 constexpr float kOutputScale = 4;
+constexpr std::array kHeadWeights{1.0F, 3.0F};
 
 template <int Size>
 [[gnu::always_inline]] inline void add_scaled(float* __restrict to, const float* __restrict from,
@@ -40,7 +42,14 @@ Model::Model(int pits, std::mt19937_64& random) : pits_(pits) {
     return (static_cast<int>(random() % 2001) - 1000) * size / 1000;
   };
   for (auto& row : weights_.second) std::generate_n(row, kSecond, [&] { return noise(0.2F); });
-  std::generate_n(weights_.output, kSecond, [&] { return noise(0.2F); });
+  for (auto& head : weights_.output) std::generate_n(head, kSecond, [&] { return noise(0.2F); });
+  for (int unit = 0; unit < kFirst; ++unit) {
+    const float slope = noise(0.02F);
+    for (int need = 1; need < Network::kNeeds; ++need) {
+      weights_.need[0][need][unit] = slope * need;
+      weights_.need[1][need][unit] = -slope * need;
+    }
+  }
   // Starting linear in the counts gives rare, full pits sensible weights.
   for (int pit = 0; pit < pits; ++pit) {
     for (auto& side : weights_.first[pit]) {
@@ -54,14 +63,16 @@ Model::Model(int pits, std::mt19937_64& random) : pits_(pits) {
   }
 }
 
-KALAH_WIDEST_VECTORS double Model::add_gradient(std::span<const Sample> batch) {
+KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const Sample> batch) {
   alignas(64) float transposed[kSecond][kFirst];
   for (int i = 0; i < kFirst; ++i) {
     for (int j = 0; j < kSecond; ++j) transposed[j][i] = weights_.second[i][j];
   }
-  double errors = 0;
+  std::array<double, 2> errors{};
   for (const Sample& sample : batch) {
     alignas(64) float first[kFirst] = {};
+    for (int side = 0; side < 2; ++side)
+      add_scaled<kFirst>(first, weights_.need[side][sample.need[side]], 1);
     for (int pit = 0; pit < pits_; ++pit) {
       for (int side = 0; side < 2; ++side) {
         add_scaled<kFirst>(first, weights_.first[pit][side][sample.counts[pit][side]], 1);
@@ -78,17 +89,20 @@ KALAH_WIDEST_VECTORS double Model::add_gradient(std::span<const Sample> batch) {
     for (const int i : std::span(active, active_count)) {
       add_scaled<kSecond>(second, weights_.second[i], first[i]);
     }
-    float output = 0;
     for (float& unit : second) unit = unit > 0 ? unit : 0;
-    for (int j = 0; j < kSecond; ++j) output += second[j] * weights_.output[j];
 
-    const float error = output * kOutputScale - sample.margin;
-    errors += std::abs(error);
-    const float slope = std::clamp(error, -2.0F, 2.0F);  // Huber's loss.
-    alignas(64) float second_slope[kSecond];
-    for (int j = 0; j < kSecond; ++j)
-      second_slope[j] = slope * weights_.output[j] * (second[j] > 0);
-    add_scaled<kSecond>(gradient_.output, second, slope);
+    alignas(64) float second_slope[kSecond] = {};
+    for (int head = 0; head < (sample.need[0] > 0 ? 2 : 1); ++head) {
+      float parts[8] = {};
+      for (int j = 0; j < kSecond; ++j) parts[j % 8] += second[j] * weights_.output[head][j];
+      const float output = std::accumulate(parts, parts + 8, 0.0F);
+      const float error = output * kOutputScale - (head == 0 ? sample.margin : sample.cost);
+      errors[head] += std::abs(error) / static_cast<double>(batch.size());
+      const float slope = kHeadWeights[head] * std::clamp(error, -2.0F, 2.0F);  // Huber's loss.
+      add_scaled<kSecond>(second_slope, weights_.output[head], slope);
+      add_scaled<kSecond>(gradient_.output[head], second, slope);
+    }
+    for (int j = 0; j < kSecond; ++j) second_slope[j] = second[j] > 0 ? second_slope[j] : 0;
     add_scaled<kSecond>(gradient_.second_bias, second_slope, 1);
     for (const int i : std::span(active, active_count)) {
       add_scaled<kSecond>(gradient_.second[i], second_slope, first[i]);
@@ -97,13 +111,15 @@ KALAH_WIDEST_VECTORS double Model::add_gradient(std::span<const Sample> batch) {
     for (int j = 0; j < kSecond; ++j)
       add_scaled<kFirst>(first_slope, transposed[j], second_slope[j]);
     for (int i = 0; i < kFirst; ++i) first_slope[i] = first[i] > 0 ? first_slope[i] : 0;
+    for (int side = 0; side < 2; ++side)
+      add_scaled<kFirst>(gradient_.need[side][sample.need[side]], first_slope, 1);
     for (int pit = 0; pit < pits_; ++pit) {
       for (int side = 0; side < 2; ++side) {
         add_scaled<kFirst>(gradient_.first[pit][side][sample.counts[pit][side]], first_slope, 1);
       }
     }
   }
-  return errors / static_cast<double>(batch.size());
+  return errors;
 }
 
 KALAH_WIDEST_VECTORS void Model::descend(float rate) {
@@ -122,8 +138,8 @@ KALAH_WIDEST_VECTORS void Model::descend(float rate) {
   }
 }
 
-double Model::fit(std::span<const Sample> batch, float rate) {
-  const double error = add_gradient(batch);
+std::array<double, 2> Model::fit(std::span<const Sample> batch, float rate) {
+  const auto error = add_gradient(batch);
   descend(rate);
   return error;
 }
@@ -137,8 +153,17 @@ std::shared_ptr<const Network> Model::quantised() const {
     }
     network->second_bias[j] = fixed_point<std::int32_t>(weights_.second_bias[j],
                                                         Network::kUnitBits + Network::kWeightBits);
-    network->output[j] =
-        fixed_point<std::int32_t>(weights_.output[j] * kOutputScale, Network::kOutputBits);
+    for (int head = 0; head < 2; ++head)
+      network->output[head][j] =
+          fixed_point<std::int32_t>(weights_.output[head][j] * kOutputScale, Network::kOutputBits);
+  }
+  for (int side = 0; side < 2; ++side) {
+    for (int need = 0; need < Network::kNeeds; ++need) {
+      for (int i = 0; i < kFirst; ++i) {
+        network->need[side][need][i] =
+            fixed_point<std::int16_t>(weights_.need[side][need][i], Network::kUnitBits);
+      }
+    }
   }
   for (int pit = 0; pit < pits_; ++pit) {
     for (int side = 0; side < 2; ++side) {

@@ -1,5 +1,5 @@
 // The network in floating point, fitted by Adam. Every sum runs in a fixed order, so a seed gives
-// the same weights on any processor.
+// the same weights at any vector width.
 #pragma once
 
 #include <random>
@@ -12,26 +12,29 @@ using internal::Network;
 
 struct Sample {
   std::array<std::array<std::uint8_t, 2>, kMaxPits> counts{};  ///< By pit, the mover's first.
+  std::array<std::uint8_t, 2> need{};  ///< Zeros for no question, and then no cost.
   float margin = 0;
+  float cost = 0;
 };
 
 class Model {
  public:
   Model(int pits, std::mt19937_64& random);
 
-  /// One step of gradient descent. Returns the batch's mean absolute error, in seeds.
-  double fit(std::span<const Sample> batch, float rate);
+  /// One step of gradient descent. Returns the batch's mean absolute errors: margin, cost.
+  std::array<double, 2> fit(std::span<const Sample> batch, float rate);
   std::shared_ptr<const Network> quantised() const;
 
  private:
   struct alignas(64) Weights {
     float second[Network::kFirst][Network::kSecond];
     float second_bias[Network::kSecond];
-    float output[Network::kSecond];
+    float output[2][Network::kSecond];
+    float need[2][Network::kNeeds][Network::kFirst];
     float first[kMaxPits][2][Network::kCounts][Network::kFirst];
   };
 
-  double add_gradient(std::span<const Sample> batch);
+  std::array<double, 2> add_gradient(std::span<const Sample> batch);
   void descend(float rate);
 
   int pits_;

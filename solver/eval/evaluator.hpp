@@ -20,23 +20,31 @@ class Evaluator {
 
   template <int Pits>
   Score operator()(const Board<Pits>& board) const {
-    if (!network_) return plain(board);
-    return infer_(*network_, Pits, reinterpret_cast<const std::uint8_t*>(&board.own.word),
-                  reinterpret_cast<const std::uint8_t*>(&board.other.word));
+    return network_ ? infer(board, 0, 0).margin : plain(board);
+  }
+
+  /// On the question whether the mover ends with at least `need` of the board's `seeds`. Only if
+  /// learned().
+  template <int Pits>
+  Opinion opinion(const Board<Pits>& board, Seeds seeds, Seeds need) const {
+    return infer(board, need, seeds - need + 1);
   }
 
   /// The move is worth something, and so are pits to choose from and seeds that stay at home.
   template <int Pits>
   Score plain(const Board<Pits>& board) const {
     if (rules_ == Rules::Avalanche) return board.seeds() * kSeed / 3;
-    Score score = kSeed + (board.own.total() - board.other.total()) * kSeed / 4;
-    for (int pit = 0; pit < Pits; ++pit) {
-      score += ((board.own[pit] > 0) - (board.other[pit] > 0)) * kSeed / 2;
-    }
-    return score;
+    return kSeed + (board.own.total() - board.other.total()) * kSeed / 4 +
+           (board.own.filled_pits() - board.other.filled_pits()) * kSeed / 2;
   }
 
  private:
+  template <int Pits>
+  Opinion infer(const Board<Pits>& board, Seeds own_need, Seeds other_need) const {
+    return infer_(*network_, Pits, reinterpret_cast<const std::uint8_t*>(&board.own.word),
+                  reinterpret_cast<const std::uint8_t*>(&board.other.word), own_need, other_need);
+  }
+
   Rules rules_;
   std::shared_ptr<const Network> network_;
   Inference infer_;

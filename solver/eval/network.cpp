@@ -15,26 +15,31 @@ namespace kalah::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-Score infer(const Network& network, int pits, const std::uint8_t* own, const std::uint8_t* other) {
+Opinion infer(const Network& network, int pits, const std::uint8_t* own, const std::uint8_t* other,
+              Seeds own_need, Seeds other_need) {
   constexpr hn::CappedTag<std::int16_t, 32> kShorts;
   constexpr int kStep = hn::MaxLanes(kShorts);
   constexpr int kVectors = Network::kFirst / kStep;
   hn::Vec<decltype(kShorts)> units[kVectors];
   for (auto& unit : units) unit = hn::Zero(kShorts);
-  for (int pit = 0; pit < pits; ++pit) {
-    const std::int16_t* a = network.first[pit][0][std::min<int>(own[pit], Network::kCounts - 1)];
-    const std::int16_t* b = network.first[pit][1][std::min<int>(other[pit], Network::kCounts - 1)];
+  const auto add_rows = [&](const std::int16_t* a, const std::int16_t* b) HWY_ATTR {
     for (int i = 0; i < kVectors; ++i) {
       units[i] = hn::Add(
           units[i], hn::Add(hn::Load(kShorts, a + i * kStep), hn::Load(kShorts, b + i * kStep)));
     }
+  };
+  add_rows(network.need[0][std::min(own_need, Network::kNeeds - 1)],
+           network.need[1][std::min(other_need, Network::kNeeds - 1)]);
+  for (int pit = 0; pit < pits; ++pit) {
+    add_rows(network.first[pit][0][std::min<int>(own[pit], Network::kCounts - 1)],
+             network.first[pit][1][std::min<int>(other[pit], Network::kCounts - 1)]);
   }
   alignas(64) std::int16_t first[Network::kFirst];
   for (int i = 0; i < kVectors; ++i) {
     hn::Store(hn::Max(units[i], hn::Zero(kShorts)), kShorts, first + i * kStep);
   }
 
-  std::int32_t total = 0;
+  std::int32_t totals[2];
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
   // On x86 the widening multiply adds neighbouring lanes; elsewhere Highway may pair others.
   constexpr hn::Repartition<std::int32_t, decltype(kShorts)> kInts;
@@ -53,12 +58,15 @@ Score infer(const Network& network, int pits, const std::uint8_t* own, const std
       sums[i] = hn::ReorderWidenMulAccumulate(kInts, inputs, weights, sums[i], unused);
     }
   }
-  auto products = hn::Zero(kInts);
-  for (int i = 0; i < kSums; ++i) {
-    const auto unit = hn::ShiftRight<Network::kWeightBits>(hn::Max(sums[i], hn::Zero(kInts)));
-    products = hn::Add(products, hn::Mul(unit, hn::Load(kInts, network.output + i * kStep / 2)));
+  for (int head = 0; head < 2; ++head) {
+    auto products = hn::Zero(kInts);
+    for (int i = 0; i < kSums; ++i) {
+      const auto unit = hn::ShiftRight<Network::kWeightBits>(hn::Max(sums[i], hn::Zero(kInts)));
+      const auto weights = hn::Load(kInts, network.output[head] + i * kStep / 2);
+      products = hn::Add(products, hn::Mul(unit, weights));
+    }
+    totals[head] = hn::GetLane(hn::SumOfLanes(kInts, products));
   }
-  total = hn::GetLane(hn::SumOfLanes(kInts, products));
 #else
   // Unsigned, so that an overflow wraps as it does in the vectors.
   std::uint32_t sums[Network::kSecond];
@@ -69,14 +77,17 @@ Score infer(const Network& network, int pits, const std::uint8_t* own, const std
                     first[2 * pair + 1] * network.second[pair][unit][1];
     }
   }
-  std::uint32_t products = 0;
-  for (int unit = 0; unit < Network::kSecond; ++unit) {
-    const std::uint32_t active = std::max<std::int32_t>(sums[unit], 0) >> Network::kWeightBits;
-    products += active * network.output[unit];
+  for (int head = 0; head < 2; ++head) {
+    std::uint32_t products = 0;
+    for (int unit = 0; unit < Network::kSecond; ++unit) {
+      const std::uint32_t active = std::max<std::int32_t>(sums[unit], 0) >> Network::kWeightBits;
+      products += active * network.output[head][unit];
+    }
+    totals[head] = static_cast<std::int32_t>(products);
   }
-  total = static_cast<std::int32_t>(products);
 #endif
-  return total / ((1 << (Network::kUnitBits + Network::kOutputBits)) / kSeed);
+  constexpr int kScale = (1 << (Network::kUnitBits + Network::kOutputBits)) / kSeed;
+  return {totals[0] / kScale, totals[1] / kScale};
 }
 
 Inference inference() { return infer; }

@@ -1,4 +1,5 @@
-// A small network that guesses a board's margin. Guesses order moves and never enter a proof.
+// A small network that guesses a board's margin and what a question about it will cost. Guesses
+// order moves and never enter a proof.
 #pragma once
 
 #include "kalah/kalah.hpp"
@@ -9,10 +10,17 @@ namespace kalah::internal {
 using Score = int;
 inline constexpr Score kSeed = 64;
 
-/// Each pit's count, one-hot, then two layers of rectified units, in integers so that every
-/// processor gives the same score. A weights file is this struct's bytes, up to the last pit used.
+struct Opinion {
+  Score margin;
+  Score cost;  ///< The log2 of the nodes that the question takes, on the same scale.
+};
+
+/// Each pit's count and the question, one-hot, then two layers of rectified units, in integers so
+/// that every processor gives the same score. A weights file is this struct's bytes, up to the last
+/// pit used.
 struct alignas(64) Network {
   static constexpr int kCounts = 32;  ///< Fuller pits read as the fullest.
+  static constexpr int kNeeds = 48;
   static constexpr int kFirst = 64;
   static constexpr int kSecond = 32;
   /// Fixed-point scales of the first layer's units and of each later layer's weights.
@@ -23,7 +31,9 @@ struct alignas(64) Network {
   /// Weights from a pair of first-layer units lie side by side, as the multiply-add wants them.
   std::int16_t second[kFirst / 2][kSecond][2];
   std::int32_t second_bias[kSecond];
-  std::int32_t output[kSecond];
+  std::int32_t output[2][kSecond];
+  /// By the seeds that the mover needs, and that the opponent needs to stop it; 0: no question.
+  std::int16_t need[2][kNeeds][kFirst];
   /// By pit, then side (the mover first), then count.
   std::int16_t first[kMaxPits][2][kCounts][kFirst];
 
@@ -33,8 +43,8 @@ struct alignas(64) Network {
 };
 
 /// `own` and `other` point to a byte a pit.
-using Inference = Score (*)(const Network& network, int pits, const std::uint8_t* own,
-                            const std::uint8_t* other);
+using Inference = Opinion (*)(const Network& network, int pits, const std::uint8_t* own,
+                              const std::uint8_t* other, Seeds own_need, Seeds other_need);
 /// The fastest implementation that this processor runs.
 Inference best_inference();
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -33,6 +34,18 @@ struct Row {
   }
   constexpr Row prefix_sums() const { return {word * kOnes}; }
   constexpr Seeds total() const { return prefix_sums()[Pits - 1]; }
+  /// A 1 in each pit that holds seeds.
+  constexpr Row filled() const {
+    constexpr Word kLow = 127 * kOnes;
+    return {(((word & kLow) + kLow) | word) >> 7 & kOnes};
+  }
+  constexpr int filled_pits() const { return filled().total(); }
+  /// The highest pit that holds seeds, in a row that is not empty.
+  constexpr int last_filled() const {
+    const auto high = static_cast<std::uint64_t>(Uint128{word} >> 64);
+    return high != 0 ? 15 - std::countl_zero(high) / 8
+                     : 7 - std::countl_zero(static_cast<std::uint64_t>(word)) / 8;
+  }
   constexpr bool empty() const { return word == 0; }
   friend constexpr bool operator==(const Row&, const Row&) = default;
 };

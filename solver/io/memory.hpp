@@ -6,6 +6,13 @@
 
 namespace kalah::internal {
 
+/// Starts loading a cache line. GCC drops calls to a function that only prefetches, unless it has
+/// some other effect.
+[[gnu::always_inline]] inline void prefetch_line(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
 /// Pages straight from the kernel, so that they cost nothing until touched and go back when freed.
 class Memory {
  public:

@@ -2,10 +2,9 @@
 
 #include "game/sow.hpp"
 #include "io/team.hpp"
+#include "search/ordering.hpp"
 
 namespace kalah::internal {
-
-int P[16] = {64, 32, 0, 0, 6, 64, 0, 0, 1000, 0};  // TUNE
 
 namespace {
 
@@ -32,18 +31,21 @@ class Searcher {
         rules_(tables_.evaluator.rules()),
         table_seeds_(endgames_.max_seeds()),
         keyed_seeds_(tables_.keyed_seeds()),
-        shared_seeds_(question.effort.threads > 1 ? table_seeds_ + P[4] : kMaxSeeds + 1) {}
+        shared_seeds_(question.effort.threads > 1 ? table_seeds_ + kSharedAbove : kMaxSeeds + 1) {}
   Searcher(const Searcher&) = delete;
   ~Searcher() { report_nodes(); }
 
   std::optional<Margin> run(const Board<Pits>& board, Margin beta) {
-    const Margin result = search(locate(board), beta, nullptr);
+    Node root;
+    locate(board, root);
+    const Margin result = search(root, beta, 0, nullptr);
     return unwind_to_ == kNowhere ? std::optional(result) : std::nullopt;
   }
 
  private:
   static constexpr int kNowhere = INT32_MAX;
   static constexpr int kOut = -1;
+  static constexpr Seeds kSharedAbove = 6;
 
   struct Node {
     Board<Pits> board;
@@ -53,6 +55,7 @@ class Searcher {
   struct Child {
     Node node;
     Seeds stored;
+    int pit;
     bool again;
 
     Margin back_up(Margin margin) const { return stored + (again ? margin : -margin); }
@@ -74,17 +77,18 @@ class Searcher {
   };
   struct Ordered {
     Score priority;
-    std::uint8_t child;
-    bool promising;
+    Score slack;  ///< By how much the move is expected to beat the target.
+    int child;
   };
 
   /// Is the margin at least `beta`? A result of `beta` or more is a proven lower bound, and any
   /// other is a proven upper bound. While `unwind_to_` is set the result means nothing.
-  Margin search(const Node& node, Margin beta, const Frame* parent) {
+  /// `slack` is the guessed answer, which only orders the work.
+  Margin search(const Node& node, Margin beta, Score slack, const Frame* parent) {
     Frame frame{parent, node, beta, parent ? parent->ply + 1 : 0};
     const std::uint64_t nodes_before = nodes_;
     if (++nodes_ % 128 == 0 || frame.ply >= question_.effort.depth) poll(frame);
-    const Margin result = unwind_to_ == kNowhere ? search_moves(frame) : 0;
+    const Margin result = unwind_to_ == kNowhere ? search_moves(frame, slack) : 0;
     if (unwind_to_ == kNowhere) {
       remember(node, result >= beta ? Bounds{result, node.seeds} : Bounds{-node.seeds, result},
                nodes_ - nodes_before);
@@ -94,7 +98,7 @@ class Searcher {
     return found_elsewhere_;
   }
 
-  [[gnu::always_inline]] Margin search_moves(Frame& frame) {
+  [[gnu::always_inline]] Margin search_moves(Frame& frame, Score slack) {
     const Node& node = frame.node;
     const Margin beta = frame.beta;
     Margin best = -node.seeds;
@@ -102,15 +106,21 @@ class Searcher {
     // Every child is requested from memory before any is read, so that the misses overlap.
     std::array<Child, Pits> children;
     int count = 0;
-    for (int pit = Pits - 1; pit >= 0; --pit) {
-      if (node.board.own[pit] == 0) continue;
+    for (Row<Pits> left = node.board.own; !left.empty();) {
+      const int pit = left.last_filled();
+      left.take(pit);
       const Move<Pits> move = sow(rules_, node.board, pit);
       const bool over = move.next.over();
       const Margin least =
           over ? move.back_up(move.next.final_margin()) : 2 * move.stored - node.seeds;
       if (least >= beta) return least;
       best = std::max(best, least);
-      if (!over) children[count++] = {locate(move.next), move.stored, move.again};
+      if (over) continue;
+      Child& child = children[count++];
+      locate(move.next, child.node);
+      child.stored = move.stored;
+      child.again = move.again;
+      child.pit = pit;
     }
 
     std::array<Bounds, Pits> known;
@@ -122,22 +132,17 @@ class Searcher {
       if (known[i].upper < beta) {
         best = std::max(best, known[i].upper);
       } else {
-        queue[open++] = {0, static_cast<std::uint8_t>(i), false};
+        queue[open++] = {0, slack, i};
       }
     }
-    for (int i = 0; i < open && open > 1; ++i) {
-      const int child = queue[i].child;
-      const Ordered next = prioritise(children[child], child, known[child], beta);
-      int at = i;
-      for (; at > 0 && queue[at - 1].priority < next.priority; --at) queue[at] = queue[at - 1];
-      queue[at] = next;
-    }
-
-    if (open > 0 && !queue[0].promising) frame.expected = open;
+    if (open > 1) order(frame, slack, children, std::span(queue).first(open));
+    if (open > 0 && queue[0].slack < 0) frame.expected = open;
     for (int i = 0, queued = open; i < queued; ++i) {
       const Child& child = children[queue[i].child];
       const bool shared = child.node.seeds >= shared_seeds_;
-      if (shared && i > 0 && i < open && !queue[i].promising && tables_.busy.has(child.node.key)) {
+      // Moves that will probably have to be refuted anyway are left to whoever is in them.
+      if (shared && i > 0 && i < open && queue[i].slack < -kSeed &&
+          tables_.busy.has(child.node.key)) {
         queue[queued++] = queue[i];
         continue;
       }
@@ -145,7 +150,8 @@ class Searcher {
       Bounds now = i > 0 ? child.back_up(look_up(child.node)) : known[queue[i].child];
       if (!decides(now, beta)) {
         if (shared) tables_.busy.enter(child.node.key);
-        now = exactly(child.back_up(search(child.node, child.beta(beta), &frame)));
+        now = exactly(child.back_up(search(
+            child.node, child.beta(beta), child.again ? queue[i].slack : -queue[i].slack, &frame)));
         if (shared) tables_.busy.leave(child.node.key);
         if (unwind_to_ != kNowhere) return 0;
       }
@@ -156,28 +162,38 @@ class Searcher {
     return best;
   }
 
-  /// Any move that reaches `beta` will do, so a cheap proof counts beside a good score: fewer seeds
-  /// left, no turn for the opponent, or fewer replies.
-  Ordered prioritise(const Child& child, int index, Bounds known, Margin beta) const {
-    const Board<Pits>& board = child.node.board;
-    const Score next = tables_.evaluator(board);
-    const Score guess = std::clamp(child.stored * kSeed + (child.again ? next : -next),
-                                   known.lower * kSeed, known.upper * kSeed);
-    int replies = 0;
-    for (int pit = 0; pit < Pits; ++pit) replies += board.own[pit] > 0;
-    const Score slack = guess - beta * kSeed;
-    Score priority = std::min(slack, P[8] + (slack - P[8]) * P[9] / 64) + child.stored * P[2] +
-                     (child.again ? P[0] : -replies * P[1]) +
-                     P[3] * (child.again ? board.own : board.other).total();
-    if (known.lower > 2 * child.stored - child.node.seeds - child.stored) priority += P[6];
-    if (known.upper < child.node.seeds + child.stored) priority -= P[7];
-    return {priority, static_cast<std::uint8_t>(index), slack > -P[5]};
+  void order(const Frame& frame, Score slack, const std::array<Child, Pits>& children,
+             std::span<Ordered> queue) const {
+    const Evaluator& evaluator = tables_.evaluator;
+    const bool learned = evaluator.learned() && slack > -kLearnedWithin &&
+                         frame.node.seeds > table_seeds_ + kLearnedAbove;
+    // Margins come in steps of two; this is halfway between the last that fails and the next.
+    const Margin border = frame.beta - 1 + ((frame.beta + frame.node.seeds) & 1);
+    for (std::size_t i = 0; i < queue.size(); ++i) {
+      Ordered next = queue[i];
+      const Child& child = children[next.child];
+      const Node& node = child.node;
+      if (learned) {
+        const Seeds need = (child.beta(frame.beta) + node.seeds + 1) / 2;
+        const Opinion opinion = evaluator.opinion(node.board, node.seeds, need);
+        next.slack =
+            (child.stored - border) * kSeed + (child.again ? opinion.margin : -opinion.margin);
+        next.priority = learned_priority(opinion.cost, next.slack, child.pit);
+      } else {
+        next.priority = plain_priority(node.board, child.pit, child.stored, child.again);
+      }
+      std::size_t at = i;
+      for (; at > 0 && queue[at - 1].priority < next.priority; --at) queue[at] = queue[at - 1];
+      queue[at] = next;
+    }
   }
 
-  [[gnu::always_inline]] Node locate(const Board<Pits>& board) const {
+  [[gnu::always_inline]] void locate(const Board<Pits>& board, Node& node) const {
     const Ranked own = rank(board.own);
     const Ranked other = rank(board.other);
-    Node node{board, 0, own.total + other.total};
+    node.board.own = board.own;
+    node.board.other = board.other;
+    node.seeds = own.total + other.total;
     if (node.seeds <= table_seeds_) {
       node.key = endgames_.layout().bit(own, other);
       endgames_.prefetch(node.key);
@@ -187,7 +203,6 @@ class Searcher {
     } else {
       node.key = board.hash();
     }
-    return node;
   }
 
   Bounds look_up(const Node& node) const {

@@ -33,18 +33,18 @@ class TranspositionTable {
   /// Moves to a table of `bytes`, keeping the entries. If `watch` stops it, nothing changes.
   void grow(std::uint64_t bytes, int threads, Watch& watch);
 
-  void prefetch(std::uint64_t key) const { __builtin_prefetch(&bucket(key)); }
+  void prefetch(std::uint64_t key) const { prefetch_line(&bucket(key)); }
 
   /// Bounds on the margin of a board that holds `seeds`; trivial ones if it is not here.
   Bounds find(std::uint64_t key, Seeds seeds) const {
     const std::uint64_t top = key >> bucket_bits_;
+    std::uint64_t found = 0;  // Reading all eight beats a branch that cannot be predicted.
+#pragma GCC unroll 8
     for (const auto& slot : bucket(key).slots) {
       const std::uint64_t entry = slot.load(std::memory_order_relaxed);
-      if (entry >> kKeyShift == top && entry != 0) {
-        return {2 * lower(entry) - seeds, 2 * upper(entry) - seeds};
-      }
+      found = std::max(found, entry & -std::uint64_t{entry >> kKeyShift == top});
     }
-    return {-seeds, seeds};
+    return {2 * lower(found) - seeds, found == 0 ? seeds : 2 * upper(found) - seeds};
   }
 
   void store(std::uint64_t key, Seeds seeds, Bounds bounds, std::uint64_t work) {

@@ -35,7 +35,7 @@ class Tablebase {
   /// A generated table's bytes.
   std::string_view bytes() const { return {memory_.data<char>(), layout_.bytes()}; }
 
-  void prefetch(std::uint64_t bit) const { __builtin_prefetch(data_ + bit / 8); }
+  void prefetch(std::uint64_t bit) const { prefetch_line(data_ + bit / 8); }
   /// The margin at `layout().bit(...)`. Throws DamagedTable rather than give a wrong value.
   Margin probe(std::uint64_t bit, Seeds seeds) const {
     // Padding follows every block, so the second byte is always within the table.

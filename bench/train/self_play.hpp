@@ -1,0 +1,16 @@
+#pragma once
+
+#include <set>
+
+#include "eval/evaluator.hpp"
+#include "model.hpp"
+#include "tablebase/tablebase.hpp"
+
+namespace kalah::train {
+
+/// Appends at least `count` labelled positions, none of them in `excluded`.
+void add_samples(const internal::Evaluator& evaluator, const internal::Tablebase& table,
+                 const std::set<Position>& excluded, std::mt19937_64& random, std::size_t count,
+                 std::vector<Sample>& samples);
+
+}  // namespace kalah::train
