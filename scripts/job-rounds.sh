@@ -32,6 +32,8 @@ read_arguments() {
 # Merges and runs in turn until the job is done, then prints its status.
 run_rounds() {
   local queue before='' idle=0
+  # A scheduler that catches the signal and exits would otherwise be started again.
+  trap 'exit 130' INT
   while true; do
     "$kalah" job merge "$folder" >&2 || exit
     queue=$(<"$folder/queue.txt")
