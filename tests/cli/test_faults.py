@@ -10,6 +10,7 @@ import resource
 import shutil
 import struct
 import subprocess
+import tempfile
 import time
 import unittest
 from collections.abc import Callable
@@ -78,7 +79,7 @@ class Faults(ProgramTest):
         # Cubing sends a fair share of the damage to the header.
         place = int(len(data) * rng.random() ** 3)
         data[place] ^= 1 << rng.randrange(8)
-        file.write_bytes(data[: max(place, 1)] if truncate else data)
+        file.write_bytes(data[:place] if truncate else data)
         return file
 
     def kill(self, command: Args, after: float) -> None:
@@ -153,7 +154,10 @@ class Faults(ProgramTest):
 
         def damaged(file: Path) -> None:
             self.refused("book", "probe", file, cause=file.name, status=1)
-            self.refused_and_kept(deepen, file)
+            # Without the signature it is like any other file that --output names.
+            if file.read_bytes().startswith(b"KALAH\r\n\x1a"):
+                self.refused_and_kept(deepen, file)
+            file.unlink(missing_ok=True)
 
         def finish() -> None:
             self.kalah(*deepen)
@@ -217,12 +221,17 @@ class Faults(ProgramTest):
         self.trials([run, merge], intact, damaged, finish)
 
     def test_five_kills_cost_little(self) -> None:
-        game = ("--seeds", 4, "--tablebase-seeds", 12) if LONG_TESTS else ("--seeds", 3)
-        solve = ("solve", "--best-only", "--threads", 1, *game)
-        solve += () if LONG_TESTS else ("--tablebase-seeds", 0)
-        unbroken = self.json(*solve)
-        solve += ("--checkpoint", "saved", "--checkpoint-interval", "10ms")
-        saved = self.dir / "saved"
+        # The solve must outlast five saves, however fast the machine; a slow disk spaces them out.
+        for fours in range(0, 13, 2):
+            row = ",".join("4" * (fours // 2) + "3" * (6 - fours // 2))
+            solve: Args = ("solve", "--position", f"{row}/{row}", "--best-only", "--threads", 1)
+            solve += ("--tablebase-seeds", 0)
+            unbroken = self.json(*solve)
+            if unbroken["seconds"] > (10 if LONG_TESTS else 1.5):
+                break
+        in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+        saved = Path(self.enterContext(tempfile.TemporaryDirectory(dir=in_memory))) / "saved"
+        solve += ("--checkpoint", saved, "--checkpoint-interval", "10ms")
 
         def saved_nodes() -> int:
             return checkpoint_nodes(saved) if saved.exists() else 0
@@ -237,7 +246,9 @@ class Faults(ProgramTest):
         before = saved_nodes()
         last = self.json(*solve)
         self.assertEqual(last["value"], unbroken["value"])
-        self.assertLessEqual(before + last["nodes"], 1.3 * unbroken["nodes"])
+        ratio = (before + last["nodes"]) / unbroken["nodes"]
+        print(f"five kills: {ratio:.2f} times {unbroken['nodes']} nodes")
+        self.assertLessEqual(ratio, 1.3)
 
 
 def checkpoint_nodes(file: Path) -> int:

@@ -73,7 +73,7 @@ class JobTest(ProgramTest):
             self.assertEqual(made.read_bytes(), (self.dir / f"{index}.book").read_bytes())
 
     def test_a_job_starts_from_a_checkpoint(self) -> None:
-        game = ("--seeds", 3, "--tablebase-seeds", 0)
+        game = ("--seeds", 3, "--tablebase-seeds", 10)
         self.kalah("solve", *game, "--at-least", 0, "--checkpoint", "saved")
         first = self.json("job", "split", "job", *game, "--checkpoint", "saved", "--units", 4)
         self.assertGreaterEqual(first["lower"], 0)
