@@ -101,7 +101,7 @@ std::optional<Line> LineReader::next(bool wait) {
     }
     const char32_t unit = take_unit();
     if (std::exchange(after_return_, unit == '\r') && unit == '\n') continue;
-    if (unit == 0) return give_up("it holds a zero byte, so this is not a text file");
+    if (unit == 0 && number_ == 1) return give_up("a zero byte: this is not a text file");
     if (unit == '\n' || unit == '\r') {
       Line line{.number = number_++, .text = std::exchange(text_, {})};
       if (std::exchange(length_, 0) <= kLongest) return line;

@@ -20,6 +20,7 @@ SAVED = {
     "tabs": f"#\tposition\tnote\n1\t{A}\tposition\n2\t{B}\n",
     "title": f'Positions, final\nSaved 25/12/2026\n\nnote,position\né,"{A}"\n,"{B}"\n',
     "a cell of two lines": f'note,position\n"one\n{B}\ntwo","{A}"\nx,"{B}"\n',
+    "a zero byte in a note": f"position;note\n{A};x\0\n{B};y\n",
     "joined files": f'position,x\n"{A}",1\n\ufeffx,position\n1,"{B}"\n',
     "no-break spaces": f"position\xa0\n\xa0{A}\n{B}\xa0\n",
 }
