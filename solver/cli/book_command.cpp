@@ -238,7 +238,7 @@ void add_verify(Command& command) {
   };
 }
 
-void add_merge(Command& command) {
+void add_book_merge(Command& command) {
   struct Options {
     std::vector<fs::path> inputs;
     fs::path output;
@@ -271,7 +271,7 @@ Command book_command() {
   add_probe(book.command("probe", "Look a position up"));
   add_export(book.command("export", "Write a book as a table, a database or a web page"));
   add_verify(book.command("verify", "Check a book's file and its values"));
-  add_merge(book.command("merge", "Join books of one game"));
+  add_book_merge(book.command("merge", "Join books of one game"));
   add_info(book.command("info", "Say what a book covers"));
   return book;
 }

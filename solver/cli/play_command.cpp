@@ -145,7 +145,7 @@ class Session {
     }
   }
 
-  std::optional<LineReader::Line> read_line() {
+  std::optional<internal::LineReader::Line> read_line() {
     while (!interrupted() && !input_.ended()) {
       if (auto line = input_.next(std::chrono::milliseconds(100))) return line;
     }
@@ -193,7 +193,7 @@ class Session {
   const PlayOptions& options_;
   Game game_;
   Adviser adviser_;
-  LineReader input_{STDIN_FILENO, 1000};
+  internal::LineReader input_{STDIN_FILENO, 1000};
   const bool colour_ = wants_colour();
   bool quit_ = false;
 };
