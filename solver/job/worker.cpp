@@ -169,9 +169,9 @@ Checkpoint checkpoint_of(const fs::path& file, Rules rules, const Position& posi
 }
 
 Seeds default_table_seeds(const Position& position) {
-  constexpr double kMostPositions = 3e9;
+  constexpr double kLargestTable = 3e9;
   Seeds seeds = position.seeds_in_pits() * 2 / 5;
-  while (board_count(position.pits(), seeds) > kMostPositions) --seeds;
+  while (board_count(position.pits(), seeds) > kLargestTable) --seeds;
   return seeds;
 }
 
