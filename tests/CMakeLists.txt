@@ -19,6 +19,7 @@ target_include_directories(naive PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(kalah_race_tests EXCLUDE_FROM_ALL search/parallel_test.cpp ${support})
 target_include_directories(kalah_race_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kalah_race_tests PRIVATE kalah_internal doctest::doctest)
+add_subdirectory(fuzz)
 
 # One CTest entry a file.
 foreach(source ${unit_tests})
