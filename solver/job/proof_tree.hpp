@@ -17,6 +17,7 @@ struct Question {
   Position position{};
   Margin target = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it sees the 0 that an ordering is compared with.
   friend auto operator<=>(const Question&, const Question&) = default;
 };
 
