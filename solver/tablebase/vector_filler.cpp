@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "tablebase/vector_filler.cpp"
 #include <hwy/foreach_target.h>
 
+#include "io/memory.hpp"
 #include "tablebase/filler.hpp"
 #include "tablebase/lanes-inl.hpp"
 
@@ -55,6 +56,7 @@ class VectorFiller : public Filler {
         play_groups(many, {few, first});
       }
       for (std::size_t row = 0; row < many_rows_; ++row) {
+        prefetch_line(many_to_move_ + (row + kAhead) * width_ + first);
         std::memcpy(many_to_move_ + row * width_ + first, strips_ + row, kLanes);
       }
     }
@@ -77,6 +79,13 @@ class VectorFiller : public Filler {
   }
 
  private:
+  /// Most loops here stride through memory, which the processor does not foresee.
+  static constexpr std::size_t kAhead = 12;
+
+  static const MoveGroup::Edge& ahead(const MoveGroup& group, const MoveGroup::Edge& edge) {
+    return *(&edge + std::min<std::size_t>(kAhead, &group.edges.back() - &edge));
+  }
+
   Lines lines_from(std::size_t first) const {
     Lines lines;
     for (int lane = 0; lane < kLanes; ++lane) {
@@ -113,6 +122,10 @@ class VectorFiller : public Filler {
     const std::size_t line_bytes = layout_.line_bytes(targets.other_total);
     const Packer packer = packer_;
     for (const auto& edge : group.edges) {
+      const std::uint8_t* soon = block + ahead(group, edge).to * line_bytes + targets.offset[0] / 8;
+      prefetch_line(soon);
+      prefetch_line(soon + 63);
+      prefetch_line(strips_ + ahead(group, edge).from);
       const std::uint8_t* line = block + edge.to * line_bytes;
       Strip scattered;
       if (group.added != 0) {
@@ -138,12 +151,18 @@ class VectorFiller : public Filler {
     Strip* const strips = strips_;
     Strip tile[kTile];
     std::size_t tile_end = 0;
+    std::size_t fetched = 0;
     for (const auto& edge : group.edges) {
+      prefetch_line(strips + ahead(group, edge).from);
       const std::size_t byte = edge.to * bits / 8;
       const int shift = edge.to * bits % 8;
       if (byte + 2 > tile_end) {
         read_tile(lines, byte, tile);
         tile_end = byte + kTile;
+        if (byte >= fetched) {
+          fetched = byte + 48;
+          for (const std::uint8_t* line : lines) prefetch_line(line + byte + 112);
+        }
       }
       const Strip* pair = tile + (byte + kTile - tile_end);
       for (int lane = 0; lane < kLanes; lane += kStep) {
@@ -168,6 +187,8 @@ class VectorFiller : public Filler {
         const std::uint8_t* reply = few_to_move_ + move.to * width;
         const std::uint8_t* quiet = few_plan.empty[move.if_empty].data();
         for (std::size_t at = 0; at < width; at += kStep) {
+          prefetch_line(reply + at + 512);
+          prefetch_line(line + at + 512);
           raise_to(hn::And(hn::Sub(top, load(reply + at)), load(quiet + at)), line + at);
         }
       }
@@ -224,6 +245,7 @@ class VectorFiller : public Filler {
     const std::size_t line_bytes = layout_.line_bytes(other.total);
     std::uint8_t* to = block + other.rank / 8 * layout_.bits();
     for (const Strip& strip : std::span(strips_, plans_[own].rows.size())) {
+      prefetch_line(to + kAhead * line_bytes + 40);
       packer.pack(strip.lane, left, to);
       to += line_bytes;
     }
