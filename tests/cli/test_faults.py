@@ -220,30 +220,38 @@ class Faults(ProgramTest):
 
         self.trials([run, merge], intact, damaged, finish)
 
+    def killed_five_times(self, solve: Args, saved: Path, nodes: int) -> bool:
+        """Kills the solve just after five saves, unless it ends first."""
+        for kill in range(1, 6):
+            goal = max(checkpoint_nodes(saved), nodes * kill // 8)
+            process = self.start(*solve)
+            while checkpoint_nodes(saved) <= goal and process.poll() is None:
+                time.sleep(0.001)
+            process.kill()
+            self.assertIn(process.wait(), (0, -9))
+            if process.returncode == 0:
+                return False
+        return True
+
     def test_five_kills_cost_little(self) -> None:
-        # The solve must outlast five saves, however fast the machine; a slow disk spaces them out.
-        for fours in range(0, 13, 2):
-            row = ",".join("4" * (fours // 2) + "3" * (6 - fours // 2))
+        # A slow disk would space the saves out.
+        in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory(dir=in_memory)))
+        # The game grows until it outlasts five saves on this machine.
+        for fours in range(7):
+            row = ",".join("4" * fours + "3" * (6 - fours))
             solve: Args = ("solve", "--position", f"{row}/{row}", "--best-only", "--threads", 1)
             solve += ("--tablebase-seeds", 0)
             unbroken = self.json(*solve)
-            if unbroken["seconds"] > (10 if LONG_TESTS else 1.5):
+            if unbroken["nodes"] < (10_000_000 if LONG_TESTS else 1_000_000):
+                continue
+            saved = folder / row
+            solve += ("--checkpoint", saved, "--checkpoint-interval", "10ms")
+            if self.killed_five_times(solve, saved, unbroken["nodes"]):
                 break
-        in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
-        saved = Path(self.enterContext(tempfile.TemporaryDirectory(dir=in_memory))) / "saved"
-        solve += ("--checkpoint", saved, "--checkpoint-interval", "10ms")
-
-        def saved_nodes() -> int:
-            return checkpoint_nodes(saved) if saved.exists() else 0
-
-        for kill in range(1, 6):
-            process = self.start(*solve)
-            goal = max(saved_nodes(), unbroken["nodes"] * kill // 8)
-            while saved_nodes() <= goal and process.poll() is None:
-                time.sleep(0.001)
-            process.kill()
-            self.assertEqual(process.wait(), -9)
-        before = saved_nodes()
+        else:
+            self.fail("no solve lasted for five kills")
+        before = checkpoint_nodes(saved)
         last = self.json(*solve)
         self.assertEqual(last["value"], unbroken["value"])
         ratio = (before + last["nodes"]) / unbroken["nodes"]
@@ -253,6 +261,8 @@ class Faults(ProgramTest):
 
 def checkpoint_nodes(file: Path) -> int:
     """The running total, which ends the description of a checkpoint."""
+    if not file.exists():
+        return 0
     data = file.read_bytes()
     (description,) = struct.unpack_from("<Q", data, 16)
     return int(struct.unpack_from("<Q", data, 32 + description - 8)[0])
