@@ -120,10 +120,9 @@ Option& Command::flag(std::string option_name, bool& target, std::string help) {
                 [&target](const std::string&) { target = true; });
 }
 
-Option& Command::choice(std::string option_name, std::string& target,
-                        std::vector<std::string> choices, std::string help) {
-  Option& added = text(std::move(option_name), fmt::format("{}", fmt::join(choices, "|")), target,
-                       std::move(help));
+Option& Command::choice(const std::string& option_name, std::string& target,
+                        std::vector<std::string> choices, const std::string& help) {
+  Option& added = text(option_name, fmt::format("{}", fmt::join(choices, "|")), target, help);
   added.choices = std::move(choices);
   return added;
 }

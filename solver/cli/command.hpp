@@ -62,33 +62,36 @@ struct Command {
   Option& option(std::string option_name, std::string value, std::string help,
                  std::function<void(const std::string&)> take);
   Option& flag(std::string option_name, bool& target, std::string help);
-  Option& choice(std::string option_name, std::string& target, std::vector<std::string> choices,
-                 std::string help);
+  Option& choice(const std::string& option_name, std::string& target,
+                 std::vector<std::string> choices, const std::string& help);
   /// Any number of positional files.
   Option& paths(std::string option_name, std::vector<std::filesystem::path>& target,
                 std::string help);
 
   template <typename T>
-  Option& text(std::string option_name, std::string value, T& target, std::string help) {
-    return option(std::move(option_name), std::move(value), std::move(help),
+  Option& text(const std::string& option_name, const std::string& value, T& target,
+               const std::string& help) {
+    return option(option_name, value, help,
                   [&target](const std::string& given) { target = given; });
   }
   /// `value` is FILE or DIR.
   template <typename T>
-  Option& path(std::string option_name, std::string value, T& target, std::string help) {
-    return option(std::move(option_name), std::move(value), std::move(help),
+  Option& path(const std::string& option_name, const std::string& value, T& target,
+               const std::string& help) {
+    return option(option_name, value, help,
                   [&target](const std::string& given) { target = parse_path(given); });
   }
   template <typename T>
-  Option& integer(std::string option_name, std::string value, T& target, std::string help,
-                  std::int64_t least, std::int64_t most = std::numeric_limits<int>::max()) {
-    return option(
-        std::move(option_name), std::move(value), std::move(help),
-        [=, &target](const std::string& given) { target = parse_integer(given, least, most); });
+  Option& integer(const std::string& option_name, const std::string& value, T& target,
+                  const std::string& help, std::int64_t least,
+                  std::int64_t most = std::numeric_limits<int>::max()) {
+    return option(option_name, value, help, [=, &target](const std::string& given) {
+      target = parse_integer(given, least, most);
+    });
   }
   template <typename T>
-  Option& seconds(std::string option_name, T& target, std::string help) {
-    return option(std::move(option_name), "TIME", std::move(help),
+  Option& seconds(const std::string& option_name, T& target, const std::string& help) {
+    return option(option_name, "TIME", help,
                   [&target](const std::string& given) { target = parse_seconds(given); });
   }
 };

@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   root.commands.push_back(review_command());
   root.commands.push_back(play_command());
   root.commands.push_back(kgp_command());
-  root.commands.push_back(generate_command(root));
   root.commands.push_back(job_command());
+  root.commands.push_back(generate_command(root));
   return run_program(root, argc, argv);
 }

@@ -72,8 +72,8 @@ void SolverOptions::add_book(Command& command) {
   command.path("--book", "FILE", book, "Answer from this opening book where it can");
 }
 
-void SolverOptions::add_time(Command& command, std::string help) {
-  command.seconds("--time", seconds, std::move(help));
+void SolverOptions::add_time(Command& command, const std::string& help) {
+  command.seconds("--time", seconds, help);
 }
 
 void SolverOptions::add_depth(Command& command) {

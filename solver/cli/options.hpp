@@ -37,7 +37,8 @@ struct SolverOptions {
   void add_cache(Command& command);      ///< --cache-dir, --no-cache
   void add_engine(Command& command);     ///< Resources, cache and --tablebase-seeds.
   void add_book(Command& command);       ///< --book
-  void add_time(Command& command, std::string help = "Stop after this long, such as 30s or 2h");
+  void add_time(Command& command,
+                const std::string& help = "Stop after this long, such as 30s or 2h");
   void add_depth(Command& command);  ///< --depth
 
   Rules rules() const { return given_rules.value_or(Rules::EmptyCapture); }
