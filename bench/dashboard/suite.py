@@ -1,0 +1,79 @@
+"""The fixed positions, and solving them as a user would: a fresh process each time."""
+
+import json
+import re
+import shlex
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import BadInput, Failure
+from .files import read_table
+
+SIZES = ("small", "medium", "large")
+
+
+class TooLarge(Failure):
+    """The solver refused a table that does not fit its memory."""
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    size: str
+    rules: str
+    position: str
+    value: int
+
+
+@dataclass(frozen=True)
+class Sample:
+    seconds: float
+    peak_mib: float
+    nodes: int
+    tablebase_seeds: int
+
+
+def read_suite(file: Path) -> dict[str, Case]:
+    cases: dict[str, Case] = {}
+    for row in read_table(file, ("name", "size", "rules", "position", "value")):
+        name = row["name"]
+        if name in cases:
+            raise BadInput(f"{file}: {name} is there twice")
+        if row["size"] not in SIZES or not re.fullmatch(r"[-+]?\d+", row["value"]):
+            raise BadInput(f"{file}: {name} needs a size ({', '.join(SIZES)}) and a whole value")
+        cases[name] = Case(name, row["size"], row["rules"], row["position"], int(row["value"]))
+    return cases
+
+
+def timed(command: list[str]) -> tuple[float, float, str]:
+    """A command's wall seconds, peak MiB and output."""
+    # A direct child would inherit Python's peak, which is above a small solve's.
+    with tempfile.NamedTemporaryFile("r") as usage:
+        began = time.perf_counter()
+        done = subprocess.run(
+            ["time", "-f", "%M", "-o", usage.name, *command],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+        seconds = time.perf_counter() - began
+        if done.returncode != 0:
+            cause = done.stderr.strip()[-2000:]
+            kind = TooLarge if done.returncode == 2 and "memory" in cause else Failure
+            raise kind(f"{shlex.join(command)} ended with status {done.returncode}\n{cause}")
+        return seconds, int(usage.read()) / 1024, done.stdout
+
+
+def solve(build: Path, case: Case, *options: object) -> Sample:
+    """Proves the value with no cached table, and fails unless it is the suite's."""
+    command = [str(build / "solve"), "--rules", case.rules, "--position", case.position]
+    command += ["--best-only", "--no-cache", "--format", "json", *map(str, options)]
+    seconds, peak_mib, output = timed(command)
+    result = json.loads(output)
+    if result["value"] != case.value:
+        raise Failure(f"wrong value: {case.name} is {case.value}, but we say {result['value']}")
+    return Sample(seconds, peak_mib, result["nodes"], result["tablebase_seeds"])
