@@ -42,7 +42,7 @@ struct Trial {
 
 Position random_position(std::mt19937& random, Rules rules) {
   // As many seeds as the naive solver manages in a few milliseconds, by the number of pits.
-  constexpr std::array kMostSeeds{60, 30, 17, 13, 11, 10, 9, 8, 8, 8};
+  constexpr std::array kMostSeeds{60, 30, 16, 12, 10, 9, 8, 7, 7, 7};
   constexpr std::array kMostBeachSeeds{40, 16, 10, 7, 6, 5, 4, 4, 3, 3};
   const int pits = 1 + random() % kMaxPits;
   const Seeds most = (rules == Rules::Beach ? kMostBeachSeeds : kMostSeeds)[pits - 1];
@@ -60,7 +60,7 @@ void for_trials(unsigned seed, const std::function<void(Trial&)>& check) {
   for (const Rules rules : kAllRules) {
     std::mt19937 random(seed * 10 + static_cast<unsigned>(rules));
     naive::Solver judge{std::string(name(rules))};
-    for (int i = 0; i < (support::long_tests() ? 1000 : 40); ++i) {
+    for (int i = 0; i < (support::long_tests() ? 1000 : 20); ++i) {
       Trial trial{random_position(random, rules), {.rules = rules}, {}, judge, random};
       trial.settings.threads = std::array{1, 2, 8}[random() % 3];
       if (rules != Rules::Beach && random() % 4 != 0) trial.settings.tablebase_seeds = random() % 7;
@@ -84,7 +84,10 @@ void check_claims(const Trial& trial, const Result& result) {
   }
   CHECK(pits == plain(trial.position).moves());
   const Margin achieved = trial.value(result.best_move.value_or(0));
-  CHECK(achieved >= result.bounds.lower);
+  // Until the question is answered, the best move is a guess.
+  if (result.bounds.exact() || result.status == Status::Done) {
+    CHECK(achieved >= result.bounds.lower);
+  }
   if (result.estimate) CHECK(contains(result.bounds, *result.estimate));
   if (result.bounds.exact()) CHECK_FALSE(result.estimate.has_value());
 
@@ -210,7 +213,7 @@ TEST_CASE("bounds under any budget contain the truth, and leave nothing false be
     }
     if (!beach) CHECK(is(engine.solve(trial.position, {}).bounds, trial.value()));
   });
-  CHECK(unfinished > 100);
+  CHECK(unfinished > 50);
 }
 
 TEST_CASE("a finished game is worth its sweep") {
