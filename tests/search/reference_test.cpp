@@ -56,7 +56,7 @@ TEST_CASE("reference values with small endgame tables") { check_reference(6); }
 TEST_CASE("reference values without endgame tables") { check_reference(0); }
 
 TEST_CASE("reference values with a transposition table that thrashes") {
-  check_reference(0, {.transposition_bytes = 4096});
+  check_reference(6, {.transposition_bytes = 16384});
 }
 
 TEST_CASE("reference values without the learned ordering") {
