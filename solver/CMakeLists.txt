@@ -13,7 +13,8 @@ set_target_properties(kalah_library PROPERTIES
                       OUTPUT_NAME kalah EXPORT_NAME kalah POSITION_INDEPENDENT_CODE ON)
 target_compile_features(kalah_library PUBLIC cxx_std_20)
 # A project that embeds us and names no build type still gets a fast solver.
-target_compile_options(kalah_library PRIVATE -fno-semantic-interposition -fno-math-errno $<$<CONFIG:>:-O3>)
+target_compile_options(kalah_library PRIVATE -fno-semantic-interposition -fno-math-errno
+                       $<$<CONFIG:,Release>:-O2>)
 target_include_directories(kalah_library
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -23,11 +24,11 @@ include(eval/embed_weights.cmake)
 kalah_embed_weights(${CMAKE_CURRENT_BINARY_DIR}/weights/weights.inc)
 set_source_files_properties(eval/weights.cpp PROPERTIES
                             INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/weights)
+# Only these two gain from -O3, and they are compiled alone so that every build is equally fast.
+set_source_files_properties(search/prover.cpp tablebase/vector_filler.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_UNITY_BUILD_INCLUSION ON)
 if(KALAH_SANITIZE)
   target_compile_options(kalah_library PRIVATE -O1)
-else()
-  # The hot code is compiled file by file in every build, so that all builds are equally fast.
-  set_target_properties(kalah_library PROPERTIES UNITY_BUILD OFF)
 endif()
 set_source_files_properties(api/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS KALAH_VERSION="${PROJECT_VERSION}")

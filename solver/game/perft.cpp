@@ -8,7 +8,8 @@ namespace {
 bool is_set(const std::atomic<bool>* flag) { return flag && flag->load(std::memory_order_relaxed); }
 
 template <int Pits>
-std::uint64_t count(Rules rules, Board<Pits> board, int depth, const std::atomic<bool>* cancel) {
+[[gnu::noinline]] std::uint64_t count(Rules rules, Board<Pits> board, int depth,
+                                      const std::atomic<bool>* cancel) {
   if (depth == 0) return 1;
   if (board.over() || is_set(cancel)) return 0;
   std::uint64_t sequences = 0;

@@ -74,6 +74,7 @@ CheckpointKeeper::CheckpointKeeper(const Request& request, Tables& tables, const
       tables_(tables),
       position_(position),
       spent_when_saved_(tables.nodes_spent) {
+  tables_.ledger.keep_cheap_proofs();
   save();
   tables_.nodes_expected = std::max(tables_.nodes_expected, 2.0 * file_nodes_);
 }

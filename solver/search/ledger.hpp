@@ -21,6 +21,8 @@ class Ledger {
   bool wants(std::uint64_t work) const {
     return work >= least_work_.load(std::memory_order_relaxed);
   }
+  /// Keeps cheap proofs too while there is room, so that a resumed solve repeats little.
+  void keep_cheap_proofs() { least_work_ = 8; }
   /// `proof.position` has empty stores. Throws Failure if it contradicts an earlier proof.
   void record(const Proof& proof);
   Bounds find(const Position& position) const;

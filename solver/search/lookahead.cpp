@@ -50,7 +50,8 @@ class PackedLookahead : public Lookahead {
   }
 
   /// Fail-soft: a result at or outside the window is a bound on the depth-limited score.
-  Score search(const Board<Pits>& board, bool root_side, int depth, Score alpha, Score beta) {
+  [[gnu::noinline]] Score search(const Board<Pits>& board, bool root_side, int depth, Score alpha,
+                                 Score beta) {
     if (board.over()) return board.final_margin() * kSeed;
     const Score most = board.seeds() * kSeed;
     if (most <= alpha) return most;

@@ -65,7 +65,7 @@ class Solve {
     return {.depth = request_.depth.value_or(INT32_MAX),
             .nodes = static_cast<std::uint64_t>(std::min(nodes, 1e18)),
             .memory = static_cast<std::size_t>(
-                std::clamp<double>(16 * most, 4096, workshop_.lookahead_bytes())),
+                std::clamp<double>(8 * most, 4096, workshop_.lookahead_bytes())),
             .threads = threads_};
   }
   double nodes_within_depth() const {
@@ -112,7 +112,9 @@ class Solve {
     const bool hopeless = forecast_ * kNodeSeconds > 30 * budget_ * threads_;
     spend_until(hopeless ? 0.5 : 0.85);
     workshop_.prepare(tables_, seeds_, watch_);
-    spend_until(hopeless ? 0.1 : 0.85);
+    // With little time and no hope of the value, a good move is worth more than loose bounds.
+    const double for_bounds = budget_ < 3 && !request_.at_least ? 0.1 : 0.7;
+    spend_until(hopeless ? for_bounds / 4 : 0.85);
     const double extra = request_.at_least ? 0.5 : request_.detail == Detail::BestMove ? 1 : 4;
     const std::uint64_t spent_before = tables_.nodes_spent;
     std::uint64_t guessed_for = kFirstNodes;
@@ -122,7 +124,7 @@ class Solve {
 
       // The forecast is believed only as far as the work so far bears it out.
       const auto spent = static_cast<double>(tables_.nodes_spent);
-      const double own = std::min(extra * forecast_, 40.0 * (tables_.nodes_spent - spent_before));
+      const double own = std::min(extra * forecast_, 12.0 * (tables_.nodes_spent - spent_before));
       workshop_.grow(tables_, seeds_, std::max({2 * spent, own, tables_.nodes_expected}), watch_);
       node_limit_ = tables_.next_growth = 2 * tables_.nodes_spent;
       // Deeper guesses pay while little is invested in the moves that they may displace.
@@ -132,7 +134,7 @@ class Solve {
                        deepening(std::min(own / 200, 3e6)), watch_);
       }
     }
-    spend_until(hopeless ? 0.35 : 0.92);
+    spend_until(hopeless ? for_bounds : 0.92);
     narrow_bounds();
     return false;
   }
@@ -190,7 +192,6 @@ class Solve {
     // The request's own watch has nothing left after an interruption.
     Watch last_word({.seconds = kLastWordSeconds});
     spend_until(1);
-    if (watch_.cancelled()) watch_.deadline = watch_.seconds() + kLastWordSeconds;
     deepen_guesses(tables_, analysis_.root, false, deepening(nodes_within_depth()),
                    watch_.cancelled() ? last_word : watch_);
     watch_.nodes += last_word.nodes;

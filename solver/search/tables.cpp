@@ -59,7 +59,10 @@ void Tables::grow_transpositions(std::uint64_t bytes, int threads, Watch& watch)
   transpositions.grow(bytes, threads, watch);
   keyed_seeds_ = index.max_seeds(transpositions.key_bits());
   // The ledger holds what a small table had no room or no key for.
-  for (const Proof& proof : ledger.costliest(SIZE_MAX)) learn(proof);
+  for (const Proof& proof : ledger.costliest(SIZE_MAX)) {
+    if (watch.expired()) return;
+    learn(proof);
+  }
 }
 
 }  // namespace kalah::internal

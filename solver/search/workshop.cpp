@@ -9,9 +9,9 @@
 namespace kalah::internal {
 namespace {
 
-/// One more seed in the table costs 1.6 times as much and saves a fifth of the nodes, so a run is
+/// One more seed in the table costs 1.6 times as much and saves a sixth of the nodes, so a run is
 /// shortest when the table takes about this share of the search's time.
-constexpr double kTableShare = 0.5;
+constexpr double kTableShare = 0.3;
 /// Under a time limit, the share of the time left that one step of growth may take.
 constexpr double kGrowthShare = 0.25;
 constexpr double kTouchSecondsEachByte = 2e-9;
@@ -22,7 +22,9 @@ constexpr double kTranspositionShare = 0.2;
 
 double forecast_nodes(Rules rules, const Position& position) {
   const double boards = board_count(position.pits(), position.seeds_in_pits());
-  return std::min(boards, (rules == Rules::NoCapture ? 1e7 : 3e6) * std::pow(boards / 1.4e12, 1.2));
+  // Scaled from 6x4, with its 1.4e12 boards. Captures shorten a game.
+  const double at_6x4 = rules == Rules::NoCapture ? 1e9 : rules == Rules::Standard ? 5e6 : 2e6;
+  return std::min(boards, at_6x4 * std::pow(boards / 1.4e12, 1.3));
 }
 
 Workshop::Workshop(Settings given_settings, Tuning given_tuning)

@@ -1,55 +1,77 @@
 #include "tablebase/row_plan.hpp"
 
+#include <utility>
+
 #include "game/sow.hpp"
 #include "io/team.hpp"
 
 namespace kalah::internal {
 namespace {
 
-MoveGroup& group_like(std::vector<MoveGroup>& groups, const MoveGroup& effect) {
-  for (MoveGroup& group : groups) {
-    if (group.added == effect.added && group.emptied == effect.emptied &&
-        group.stored == effect.stored && group.again == effect.again) {
-      return group;
-    }
-  }
-  return groups.emplace_back(effect);
-}
+/// One move of a row, as far as it can be told without the opposing row.
+struct RowMove {
+  Uint128 added;
+  std::uint32_t to;             ///< The row's rank after sowing,
+  std::uint32_t after_capture;  ///< and without the capturing seed.
+  int facing;                   ///< The pit that it may capture, or -1.
+  Seeds stored;
+  bool again;
+};
 
 template <int Pits>
-void add_move(Rules rules, Row<Pits> row, std::uint32_t from, int pit, RowPlan& plan) {
+RowMove row_move(Rules rules, Uint128 word, int pit) {
+  Row<Pits> row{static_cast<typename Row<Pits>::Word>(word)};
   const auto sowing = SowingTable<Pits>::get(rules == Rules::Beach, pit, row.take(pit));
   row.word += sowing.own;
-  const bool captures = has_captures(rules) && sowing.last < Pits && row[sowing.last] == 1;
-  const int facing = captures ? Pits - 1 - sowing.last : -1;
-
-  if (rules != Rules::Beach && sowing.stored == 0 && (!captures || rules == Rules::Standard)) {
-    plan.quiet.push_back({static_cast<std::uint32_t>(rank(row).rank),
-                          static_cast<std::uint32_t>(captures ? facing : Pits)});
-    if (!captures) return;
+  const auto to = static_cast<std::uint32_t>(rank(row).rank);
+  RowMove move{sowing.other, to, to, -1, sowing.stored, sowing.last == Pits};
+  if (has_captures(rules) && sowing.last < Pits && row.take(sowing.last) == 1) {
+    move.facing = Pits - 1 - sowing.last;
+    move.after_capture = rank(row).rank;
   }
-  if (captures) row.take(sowing.last);
-  group_like(plan.groups, {sowing.other, facing, sowing.stored, sowing.last == Pits})
-      .edges.push_back({static_cast<std::uint32_t>(rank(row).rank), from});
+  return move;
 }
 
 template <int Pits>
-RowPlan make_plan(Rules rules, Seeds seeds) {
-  const std::uint32_t count = row_count(Pits, seeds);
+void list_rows(Seeds seeds, std::span<Uint128> rows) {
+  Row<Pits> row = unrank<Pits>({seeds, 0});
+  for (Uint128& word : rows) word = std::exchange(row, successor(row)).word;
+}
+
+void add_move(Rules rules, int pits, const RowMove& move, std::uint32_t from, RowPlan& plan) {
+  const bool captures = move.facing >= 0;
+  if (rules != Rules::Beach && move.stored == 0 && (!captures || rules == Rules::Standard)) {
+    plan.quiet.push_back({move.to, static_cast<std::uint32_t>(captures ? move.facing : pits)});
+    if (!captures) return;
+  }
+  auto group = std::find_if(plan.groups.begin(), plan.groups.end(), [&](const MoveGroup& other) {
+    return other.added == move.added && other.emptied == move.facing &&
+           other.stored == move.stored && other.again == move.again;
+  });
+  if (group == plan.groups.end()) {
+    group = plan.groups.insert(group, {move.added, move.facing, move.stored, move.again});
+  }
+  group->edges.push_back({move.after_capture, from});
+}
+
+RowPlan make_plan(Rules rules, int pits, Seeds seeds) {
+  const std::uint32_t count = row_count(pits, seeds);
   RowPlan plan;
-  plan.rows.reserve(count);
+  plan.rows.resize(count);
   plan.first_quiet.reserve(count + 1);
   plan.first_quiet.push_back(0);
-  plan.empty.assign(Pits + 1, std::vector<std::uint8_t>(count + kLanes, 0xFF));
-  std::vector<std::uint32_t> layer_of(count);
+  plan.empty.assign(pits + 1, std::vector<std::uint8_t>(count + kLanes, 0xFF));
+  const auto move_of = with_pits(pits, [&]<int Pits>() {
+    list_rows<Pits>(seeds, plan.rows);
+    return &row_move<Pits>;
+  });
 
-  Row<Pits> row = unrank<Pits>({seeds, 0});
-  for (std::uint32_t from = 0; from < count; ++from, row = successor(row)) {
-    plan.rows.push_back(row.word);
-    for (int pit = 0; pit < Pits; ++pit) {
-      if (row[pit] == 0) continue;
+  std::vector<std::uint32_t> layer_of(count);
+  for (std::uint32_t from = 0; from < count; ++from) {
+    for (int pit = 0; pit < pits; ++pit) {
+      if (Row<kMaxPits>{plan.rows[from]}[pit] == 0) continue;
       plan.empty[pit][from] = 0;
-      add_move(rules, row, from, pit, plan);
+      add_move(rules, pits, move_of(rules, plan.rows[from], pit), from, plan);
     }
     plan.first_quiet.push_back(plan.quiet.size());
     for (const QuietMove& move : plan.quiet_moves(from)) {
@@ -59,7 +81,8 @@ RowPlan make_plan(Rules rules, Seeds seeds) {
     plan.layers[layer_of[from]].push_back(from);
   }
   for (MoveGroup& group : plan.groups) {
-    std::stable_sort(group.edges.begin(), group.edges.end());
+    std::stable_sort(group.edges.begin(), group.edges.end(),
+                     [](MoveGroup::Edge a, MoveGroup::Edge b) { return a.to < b.to; });
     group.edges.shrink_to_fit();
   }
   return plan;
@@ -79,7 +102,7 @@ void RowPlans::prepare(Seeds seeds, int threads) {
   plans_.resize(seeds + 1);
   parallel_for(threads, missing, [&](std::size_t item, int) {
     const Seeds total = seeds - static_cast<Seeds>(item);
-    plans_[total] = with_pits(pits_, [&]<int Pits>() { return make_plan<Pits>(rules_, total); });
+    plans_[total] = make_plan(rules_, pits_, total);
   });
 }
 

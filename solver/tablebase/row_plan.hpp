@@ -15,7 +15,6 @@ struct MoveGroup {
   struct Edge {
     std::uint32_t to;  ///< Ranks of the mover's row.
     std::uint32_t from;
-    friend auto operator<=>(const Edge&, const Edge&) = default;
   };
 
   Uint128 added = 0;

@@ -42,7 +42,7 @@ class ScalarFiller : public Filler {
     }
   }
 
-  int best_code(Board<Pits> board) const {
+  [[gnu::noinline]] int best_code(Board<Pits> board) const {
     const Seeds seeds = board.seeds();
     Margin best = -seeds;
     for (int pit = 0; pit < Pits; ++pit) {

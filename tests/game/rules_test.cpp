@@ -73,3 +73,17 @@ TEST_CASE("games read back as written, and an illegal move is named") {
     CHECK_MESSAGE(message.find(bad.second) != std::string::npos, message);
   }
 }
+
+// As reported by Shira Joseph's MancalaSolver.
+TEST_CASE("the best first turn of avalanche 6x4 stores 45 seeds") {
+  const std::function<Seeds(const Position&)> most_stored = [&](const Position& position) {
+    Seeds most = 0;
+    for (const Pit pit : position.legal_moves()) {
+      const Step step = play(Rules::Avalanche, position, pit);
+      const Seeds stored = step.extra_turn ? step.next.own_store() : step.next.other_store();
+      most = std::max({most, stored, step.extra_turn ? most_stored(step.next) : 0});
+    }
+    return most;
+  };
+  CHECK(most_stored(Position::start(6, 4)) == 45);
+}

@@ -63,6 +63,7 @@ class Position {
   std::vector<Pit> legal_moves() const;
   std::string to_string() const;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's own.
   friend auto operator<=>(const Position&, const Position&) = default;
 
  private:

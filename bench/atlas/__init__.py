@@ -1,0 +1,1 @@
+"""The atlas of solved starts, behind scripts/atlas."""

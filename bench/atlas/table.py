@@ -1,0 +1,87 @@
+"""The atlas as a CSV file."""
+
+import csv
+import io
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+RULES = ("empty-capture", "standard", "no-capture", "avalanche", "beach")
+
+Key = tuple[str, bool, int, int]
+
+
+@dataclass
+class Row:
+    rules: str
+    pie: bool
+    pits: int
+    seeds: int
+    value: int | None
+    lower: int
+    upper: int
+    best_move: int | None  # Left out unless proven.
+    move_values: str  # By pit, as "1:-2 2:4"; empty where they cost too much.
+    nodes: int
+    seconds: float
+    budget: float
+    checks: str  # Any of "published-value", "published-result", "second-solve" and "naive".
+    command: str
+
+    @property
+    def key(self) -> Key:
+        return (self.rules, self.pie, self.pits, self.seeds)
+
+
+def replace(file: Path, text: str) -> None:
+    draft = file.with_name(f".{file.name}.draft")
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(file)
+
+
+def parse_row(cells: dict[str, str]) -> Row:
+    return Row(
+        rules=RULES[RULES.index(cells["rules"])],
+        pie=cells["pie"].lower() == "true",
+        pits=int(cells["pits"]),
+        seeds=int(cells["seeds"]),
+        value=int(cells["value"]) if cells["value"] else None,
+        lower=int(cells["lower"]),
+        upper=int(cells["upper"]),
+        best_move=int(cells["best_move"]) if cells["best_move"] else None,
+        move_values=cells["move_values"],
+        nodes=int(cells["nodes"]),
+        seconds=float(cells["seconds"]),
+        budget=float(cells["budget"]),
+        checks=cells["checks"],
+        command=cells["command"],
+    )
+
+
+class Atlas:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.rows: dict[Key, Row] = {}
+        if not file.exists():
+            return
+        with file.open(encoding="utf-8-sig", newline="") as lines:
+            reader = csv.DictReader(lines, restval="")
+            for cells in reader:
+                try:
+                    row = parse_row(cells)
+                except (KeyError, ValueError) as error:
+                    where = f"{file}, line {reader.line_num}"
+                    raise ValueError(f"{where}: a missing or bad cell: {error}") from error
+                self.rows[row.key] = row
+
+    def sorted(self) -> list[Row]:
+        return sorted(self.rows.values(), key=lambda row: (RULES.index(row.rules), row.key))
+
+    def put(self, row: Row) -> None:
+        self.rows[row.key] = row
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(field.name for field in fields(Row))
+        for each in self.sorted():
+            cells = vars(each).values()
+            writer.writerow(str(cell).lower() if isinstance(cell, bool) else cell for cell in cells)
+        replace(self.file, text.getvalue())

@@ -1,0 +1,57 @@
+"""The atlas: its pages match its data, its quick rows reproduce, and its checks can fail."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("KALAH_BUILD", ROOT / "build"))
+
+
+def atlas(*arguments):
+    command = [sys.executable, ROOT / "scripts/atlas", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def rows(folder):
+    with (folder / "atlas.csv").open() as lines:
+        return list(csv.DictReader(lines))
+
+
+class AtlasTest(unittest.TestCase):
+    def test_the_pages_match_the_data(self):
+        done = atlas("check")
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+    def test_quick_rows_reproduce(self):
+        solved = [row for row in rows(ROOT / "results") if row["value"]]
+        quick = [row for row in solved if int(row["pits"]) > 2 and float(row["seconds"]) < 0.02]
+        self.assertGreater(len(quick), 20)
+        for row in quick[:: len(quick) // 20]:
+            command = [BUILD / "solve", *row["command"].split()[1:], "--no-cache", "--format=json"]
+            result = json.loads(subprocess.check_output(command))
+            self.assertEqual(result["value"], int(row["value"]), row["command"])
+
+    def test_filling_resumes_and_a_contradiction_stops_it(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            fill = ["--results", folder, "fill", "--build", BUILD, "--pits", "2"]
+            fill += ["--rules", "standard", "--no-pie", "--max-seeds"]
+            self.assertEqual(atlas(*fill, "1").stderr.count("solve --rules"), 1)
+            self.assertEqual(atlas(*fill, "3").stderr.count("solve --rules"), 2)
+            self.assertEqual({row["checks"] for row in rows(folder)}, {"naive second-solve"})
+
+            wrong = folder / "published.tsv"
+            wrong.write_text("rules\tpits\tseeds\tresult\tvalue\nstandard\t2\t2\twin\t99\n")
+            self.assertIn("published is", atlas(*fill, "3", "--published", wrong).stderr)
+            (folder / "atlas.md").write_text("edited")
+            self.assertIn("does not match", atlas("--results", folder, "check").stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,45 @@
+#include <doctest/doctest.h>
+#include <hwy/targets.h>
+
+#include <random>
+
+#include "eval/evaluator.hpp"
+#include "search/engine.hpp"
+
+using namespace kalah;
+using namespace kalah::internal;
+
+TEST_CASE("every instruction set gives the same opinions") {
+  const auto network = trained_network(Rules::EmptyCapture, 6);
+  REQUIRE(network);
+  std::vector<std::vector<Score>> opinions;
+  for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
+    hwy::SetSupportedTargetsForTest(targets & -targets);
+    hwy::GetChosenTarget().DeInit();
+    const Evaluator evaluator(Rules::EmptyCapture, network);
+    std::mt19937 random(1);
+    auto& scores = opinions.emplace_back();
+    for (int i = 0; i < 200; ++i) {
+      Board<6> board;
+      for (Seeds seed = 0; seed <= i; ++seed)
+        (random() % 2 ? board.own : board.other).add(random() % 6, 1);
+      const Opinion opinion = evaluator.opinion(board, i + 1, i / 2 + 1);
+      scores.insert(scores.end(), {opinion.margin, opinion.cost, evaluator(board)});
+    }
+    CHECK(scores == opinions.front());
+  }
+  hwy::SetSupportedTargetsForTest(0);
+  hwy::GetChosenTarget().DeInit();
+}
+
+TEST_CASE("the learned ordering saves nodes and changes no value") {
+  const auto solve = [](bool learned) {
+    return Engine({.threads = 1, .tablebase_seeds = 10}, {.learned_ordering = learned})
+        .solve(Position::start(6, 3), {.detail = Detail::BestMove});
+  };
+  const Result learned = solve(true);
+  const Result plain = solve(false);
+  CHECK(learned.bounds == plain.bounds);
+  CHECK(learned.nodes < plain.nodes);
+  CHECK_FALSE(trained_network(Rules::Standard, 2));
+}
