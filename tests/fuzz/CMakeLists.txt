@@ -1,6 +1,7 @@
 add_executable(kalah_fuzz main.cpp targets.cpp ../support/files.cpp)
 target_include_directories(kalah_fuzz PRIVATE ..)
 target_link_libraries(kalah_fuzz PRIVATE kalah_cli)
+target_compile_options(kalah_fuzz PRIVATE $<$<CONFIG:Release>:-O0>)
 target_compile_definitions(kalah_fuzz PRIVATE KALAH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # scripts/fuzz sets these flags.

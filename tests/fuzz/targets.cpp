@@ -81,8 +81,10 @@ void options(std::string_view input) {
 void positions(std::string_view input) {
   accepted([&] {
     cli::PositionReader reader(as_file(input), std::nullopt, false);
-    for (std::uint64_t line = 0; const auto row = reader.next(true); line = row->line) {
+    std::uint64_t line = 0;
+    while (const auto row = reader.next(true)) {
       require(row->line > line, "rows are out of order");
+      line = row->line;
     }
   });
 }
