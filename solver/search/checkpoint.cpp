@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 
 constexpr FileKind kCheckpointFile{"CKPT", 1, "a checkpoint"};
 constexpr std::size_t kMostProofs = 100'000;
-/// However short the interval, saving takes at most one part in this many of the time.
-constexpr int kWorkForEachSave = 60;
+/// However short the interval, the search runs this many times as long as a save.
+constexpr int kWorkForEachSave = 2;
 
 /// Makes two solves that share a checkpoint take turns, where the file system can.
 class FolderLock {

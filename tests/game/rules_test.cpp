@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <utility>
+
 #include "game/notation.hpp"
 #include "game/perft.hpp"
 #include "support/files.hpp"
@@ -8,6 +10,23 @@ using namespace kalah;
 using namespace kalah::internal;
 
 namespace {
+
+/// The last seed of an avalanche on 6 pits, with those that face it, unless it ends the game.
+Seeds final_capture(const Position& position, Pit pit) {
+  std::array<Seeds, 13> places{};
+  for (int i = 0; i < 6; ++i) {
+    places[i] = position.own(i + 1);
+    places[7 + i] = position.other(i + 1);
+  }
+  int at = pit - 1;
+  do {
+    for (Seeds hand = std::exchange(places[at], 0); hand > 0; --hand) {
+      at = (at + 1) % 13;
+      ++places[at];
+    }
+  } while (at != 6 && places[at] > 1);
+  return play(Rules::Avalanche, position, pit).next.over() ? 0 : 1 + places[12 - at];
+}
 
 std::string refusal(const std::function<void()>& action) {
   try {
@@ -74,16 +93,21 @@ TEST_CASE("games read back as written, and an illegal move is named") {
   }
 }
 
-// As reported by Shira Joseph's MancalaSolver.
-TEST_CASE("the best first turn of avalanche 6x4 stores 45 seeds") {
+// Shira Joseph's MancalaSolver finds 45 because its turns end with a capture, which ours do not.
+TEST_CASE("the best first turn of avalanche 6x4 stores 43 seeds, or 45 with a capture") {
+  bool captures = false;
   const std::function<Seeds(const Position&)> most_stored = [&](const Position& position) {
     Seeds most = 0;
     for (const Pit pit : position.legal_moves()) {
       const Step step = play(Rules::Avalanche, position, pit);
-      const Seeds stored = step.extra_turn ? step.next.own_store() : step.next.other_store();
+      const Seeds stored =
+          step.extra_turn ? step.next.own_store()
+                          : step.next.other_store() + (captures ? final_capture(position, pit) : 0);
       most = std::max({most, stored, step.extra_turn ? most_stored(step.next) : 0});
     }
     return most;
   };
+  CHECK(most_stored(Position::start(6, 4)) == 43);
+  captures = true;
   CHECK(most_stored(Position::start(6, 4)) == 45);
 }

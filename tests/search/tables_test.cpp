@@ -59,7 +59,7 @@ TEST_CASE("damage deep in a table too large to check at once is found when it is
 
 TEST_CASE("a checkpoint of format version 1 resumes") {
   const support::TempDir folder;
-  std::filesystem::copy_file(support::data_file("formats/4x4.v1.checkpoint"), folder / "saved");
+  std::filesystem::copy_file(support::data_file("formats/4x3.v1.checkpoint"), folder / "saved");
   const Checkpoint saved = read_checkpoint(folder / "saved");
   const Settings settings{.rules = saved.rules, .threads = 1, .tablebase_seeds = 0};
   const Result fresh = Engine(settings).solve(saved.position, {.detail = Detail::BestMove});

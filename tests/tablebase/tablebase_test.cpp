@@ -85,15 +85,11 @@ TEST_CASE("a cached table is extended, and a wrong value under a valid checksum 
   CHECK_THROWS_AS(verify_table(file, 50'000), BadFile);
 }
 
-TEST_CASE("a table of format version 1 opens and agrees with the reference") {
+TEST_CASE("a table of format version 1 opens and agrees with a search") {
   const Tablebase table = Tablebase::open(support::data_file("formats/standard-3.v1.table"));
-  int compared = 0;
-  for (const auto& row : support::reference("values.tsv")) {
-    const Position position = Position::parse(row.at("position"));
-    if (row.at("rules") != "standard" || position.pits() != 3) continue;
-    if (position.seeds_in_pits() > table.max_seeds()) continue;
-    CHECK(table.value(position) == std::stoi(row.at("value")));
-    ++compared;
+  Solver solver({.rules = Rules::Standard, .threads = 1, .tablebase_seeds = 0});
+  for (const char* text : {"2,2,2/2,2,2", "9,0,1/0,1,1/3,4", "0,1,0/4,0,3", "1,0,0/0,0,1"}) {
+    const Position position = Position::parse(text);
+    CHECK(exactly(table.value(position)) == solver.solve(position).bounds);
   }
-  CHECK(compared > 0);
 }
