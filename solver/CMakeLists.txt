@@ -27,7 +27,7 @@ set_source_files_properties(eval/weights.cpp PROPERTIES
 # Only these two gain from -O3, and they are compiled alone so that every build is equally fast.
 set_source_files_properties(search/prover.cpp tablebase/vector_filler.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_UNITY_BUILD_INCLUSION ON)
-if(KALAH_SANITIZE)
+if(KALAH_SANITIZE MATCHES address)
   target_compile_options(kalah_library PRIVATE -O1)
 endif()
 set_source_files_properties(api/version.cpp PROPERTIES

@@ -141,6 +141,9 @@ void Engine::solve_all(std::span<const Position> positions, const Request& reque
         result.nodes += attempt.nodes;
         result.seconds += attempt.seconds;
       }
+      // Positions that need no search would never notice.
+      if (request.cancel && *request.cancel && index + 1 < positions.size())
+        result.status = Status::Cancelled;
       const bool cancelled = result.status == Status::Cancelled;
       on_result(index++, std::move(result));
       if (cancelled) return;

@@ -40,8 +40,7 @@ class Solve {
   Result run() {
     watch_.progress.bounds = analysis_.root.bounds();
     // A book, or the stores alone, may leave nothing to search or build.
-    bool done =
-        analysis_.run([&](auto... question) { return look_up(tables_, question...); }, watch_);
+    bool done = answer_from_tables();
     if (!done) done = beach_ ? solve_beach() : solve_kalah();
     if (!done) estimate();
     watch_.deadline = budget_;
@@ -74,7 +73,7 @@ class Solve {
 
   /// Proves until `nodes_spent` reaches `node_limit_`.
   std::optional<Bounds> ask(const Position& position, Margin target) {
-    if (const auto known = look_up(tables_, position, target); known || beach_) return known;
+    if (const auto known = look_up(tables_, position, target)) return known;
     describe(position, target);
     Answer answer;
     // Waking the other threads would cost more than most questions do.
@@ -93,6 +92,9 @@ class Solve {
       tables_.learn({position, *answer.bounds, tables_.nodes_spent});
     }
     return answer.bounds;
+  }
+  bool answer_from_tables() {
+    return analysis_.run([&](auto... question) { return look_up(tables_, question...); }, watch_);
   }
   Ask asker() {
     return [this](const Position& position, Margin target) { return ask(position, target); };
@@ -136,7 +138,7 @@ class Solve {
     }
     spend_until(hopeless ? for_bounds : 0.92);
     narrow_bounds();
-    return false;
+    return answer_from_tables();
   }
 
   /// With the value out of reach, proves the easy bounds far from it, working inwards.
@@ -178,13 +180,13 @@ class Solve {
         most >= seeds_ && generation_seconds(Rules::Beach, tables_.pits, seeds_) <= seconds;
     workshop_.grow_endgames(tables_, seeds_, whole ? seconds : seconds / 4, bytes, watch_);
     spend_until(1);
-    if (analysis_.run(asker(), watch_)) return true;
+    if (answer_from_tables()) return true;
 
     watch_.deadline =
         watch_.seconds() + (request_.at_least ? 0.9 : 0.4) * (budget_ - watch_.seconds());
     deepen_bounds(tables_, analysis_, deepening(nodes_within_depth()), watch_);
     spend_until(1);
-    return analysis_.run(asker(), watch_) || analysis_.has_values();
+    return answer_from_tables() || analysis_.has_values();
   }
 
   void estimate() {

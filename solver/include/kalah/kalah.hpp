@@ -183,7 +183,7 @@ class Solver {
 
   Result solve(const Position& position, const Request& request = {});
   /// Solves many positions on all cores, and hands over the results in order, on the caller's
-  /// thread. After a cancellation, the first unfinished result is the last one handed over.
+  /// thread. After a cancellation, the last result handed over has Status::Cancelled.
   void solve_all(std::span<const Position> positions, const Request& request,
                  const std::function<void(std::size_t index, Result result)>& on_result);
 
