@@ -11,7 +11,7 @@ namespace {
 
 /// One more seed in the table costs 1.6 times as much and saves a sixth of the nodes, so a run is
 /// shortest when the table takes about this share of the search's time.
-constexpr double kTableShare = 0.3;
+constexpr double kTableShare = 0.4;
 /// Under a time limit, the share of the time left that one step of growth may take.
 constexpr double kGrowthShare = 0.25;
 constexpr double kTouchSecondsEachByte = 2e-9;
