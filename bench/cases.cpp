@@ -72,6 +72,10 @@ void probing(benchmark::State& state, bool chained) {
   static const auto moves = samples(kProbedSeeds, 1 << 21);
   static const Tablebase table = generated(Rules::EmptyCapture, kProbedSeeds, usable_cores());
   for (std::size_t i = 0; state.KeepRunning(); ++i) {
+    if (!chained) {
+      const Board<kPits>& soon = moves[(i + 8) & (moves.size() - 1)].board;
+      table.prefetch(table.layout().bit(rank(soon.own), rank(soon.other)));
+    }
     const Margin margin = table.probe(moves[i & (moves.size() - 1)].board);
     benchmark::DoNotOptimize(margin);
     if (chained) i += margin & 2;
