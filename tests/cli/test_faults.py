@@ -238,14 +238,11 @@ class Faults(ProgramTest):
         in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
         folder = Path(self.enterContext(tempfile.TemporaryDirectory(dir=in_memory)))
         # The game grows until it outlasts five saves on this machine.
-        for fours in range(7):
-            row = ",".join("4" * fours + "3" * (6 - fours))
-            solve: Args = ("solve", "--position", f"{row}/{row}", "--best-only", "--threads", 1)
-            solve += ("--tablebase-seeds", 0)
+        for rules in ("empty-capture", "standard"):
+            solve: Args = ("solve", "--rules", rules, "--best-only", "--threads", 1)
+            solve += ("--tablebase-seeds", 18)
             unbroken = self.json(*solve)
-            if unbroken["nodes"] < (10_000_000 if LONG_TESTS else 1_000_000):
-                continue
-            saved = folder / row
+            saved = folder / rules
             solve += ("--checkpoint", saved, "--checkpoint-interval", "10ms")
             if self.killed_five_times(solve, saved, unbroken["nodes"]):
                 break
