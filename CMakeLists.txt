@@ -26,6 +26,7 @@ endif()
 if(KALAH_SANITIZE)
   add_compile_options(-fsanitize=${KALAH_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${KALAH_SANITIZE})
+  add_compile_definitions(KALAH_ONE_VECTOR_WIDTH)
 endif()
 
 add_subdirectory(solver)

@@ -15,10 +15,14 @@ set_source_files_properties(support/files.cpp PROPERTIES
 add_executable(naive naive_main.cpp support/naive.cpp)
 target_include_directories(naive PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 
-# The least that a race detector has to build.
-add_executable(kalah_race_tests EXCLUDE_FROM_ALL search/parallel_test.cpp ${support})
-target_include_directories(kalah_race_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kalah_race_tests PRIVATE kalah_internal doctest::doctest)
+# The least that the sanitizers have to build.
+add_executable(kalah_race_tests EXCLUDE_FROM_ALL search/parallel_test.cpp support/main.cpp)
+add_executable(kalah_core_tests EXCLUDE_FROM_ALL game/rules_test.cpp io/io_test.cpp
+               search/property_test.cpp search/tables_test.cpp ${support})
+foreach(target kalah_race_tests kalah_core_tests)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE kalah_internal doctest::doctest)
+endforeach()
 add_subdirectory(fuzz)
 
 # One CTest entry a file.

@@ -12,7 +12,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates bzip2
       - uses: actions/checkout@v4
@@ -22,6 +22,7 @@ jobs:
           init-shell: none
       - run: git config --global --add safe.directory "$PWD"
       - run: bash .ci/run
+      - run: bash .ci/run address-programs fetch
 
   aarch64:
     runs-on: ubuntu-latest

@@ -75,6 +75,8 @@ class Module(ProgramTest):
         self.assertEqual((batch.values[0], batch.best_moves[0]), (kalah.NO_VALUE, 0))
 
     def test_ctrl_c_stops_a_call_and_the_solver_lives_on(self):
+        # A process started in the background inherits an order to ignore the signal.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         solver = bare_solver()
         for call in (
             lambda: solver.solve(ENDLESS, seconds=60),
