@@ -26,7 +26,8 @@ Exit run_solve(const SolveOptions& options) {
   request.pie = options.pie;
   request.checkpoint = options.checkpoint;
   request.checkpoint_seconds = options.checkpoint_seconds;
-  const internal::Tuning tuning{.learned_ordering = options.ordering == "learned"};
+  const internal::Tuning tuning{.learned_ordering = options.ordering != "plain",
+                                .shuffled_ordering = options.ordering == "shuffled"};
 
   const auto& [format, file] = options.output;
   refuse_overwrite(file, options.solver.book, "--book");
@@ -77,7 +78,7 @@ Command solve_command() {
       .seconds("--checkpoint-interval", options.checkpoint_seconds,
                "The time between saves (default 60s)")
       .needs("--checkpoint");
-  command.choice("--ordering", options.ordering, {"learned", "plain"},
+  command.choice("--ordering", options.ordering, {"learned", "plain", "shuffled"},
                  "The order in which moves are tried, which never changes a value");
   options.output.add_to(command);
   command.run = [&options] { return run_solve(options); };

@@ -18,6 +18,8 @@ using Oracle = std::function<std::optional<Result>(const Position&)>;
 
 struct Tuning {
   bool learned_ordering = true;
+  /// Disturbs the ordering, so that a second solve finds another proof.
+  bool shuffled_ordering = false;
   /// The best move is the lowest-numbered of the best, whatever the threads and the tables. It
   /// costs a little more where only the best move is asked for.
   bool lowest_best_move = false;

@@ -27,6 +27,11 @@ inline Score learned_priority(Score cost, Score slack, int pit) {
   return 6 * pit - cost - 7 * doubt / 16;
 }
 
+/// Enough to swap moves that look alike, and too little to put a bad one first.
+inline Score priority_noise(std::uint64_t key) {
+  return static_cast<Score>(key * 0x9E3779B97F4A7C15U >> 59);
+}
+
 /// Boards this near the endgame table have subtrees too small to pay for the network.
 inline constexpr Seeds kLearnedAbove = 6;
 /// Where the mover is expected to fall this far short, all moves are searched in any order.

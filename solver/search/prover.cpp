@@ -182,6 +182,7 @@ class Searcher {
       } else {
         next.priority = plain_priority(node.board, child.pit, child.stored, child.again);
       }
+      if (tables_.shuffled) next.priority += priority_noise(node.key);
       std::size_t at = i;
       for (; at > 0 && queue[at - 1].priority < next.priority; --at) queue[at] = queue[at - 1];
       queue[at] = next;

@@ -7,6 +7,7 @@ Tables::Tables(const Settings& settings, const Tuning& tuning, int pit_count, in
     : pits(pit_count),
       evaluator(settings.rules,
                 tuning.learned_ordering ? trained_network(settings.rules, pits) : nullptr),
+      shuffled(tuning.shuffled_ordering),
       index(pits),
       store(settings, pits, threads),
       transpositions(tuning.transposition_bytes.value_or(128 << 10)),

@@ -46,6 +46,7 @@ class Tables {
 
   const int pits;
   const Evaluator evaluator;
+  const bool shuffled;  ///< Whether the prover disturbs its ordering.
   const BoardIndex index;
   TableStore store;
   TranspositionTable transpositions;

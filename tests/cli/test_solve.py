@@ -53,7 +53,7 @@ class Results(ProgramTest):
         self.assertIn('"value":6,', subprocess.check_output(command, text=True))
 
     def test_best_only_and_ordering(self):
-        for ordering in ("learned", "plain"):
+        for ordering in ("learned", "plain", "shuffled"):
             result = self.json("solve", *SMALL, "--best-only", "--ordering", ordering)
             self.assertEqual((result["value"], result["best_move"], result["line"]), (6, 2, ""))
 

@@ -32,6 +32,19 @@ TEST_CASE("every instruction set gives the same opinions") {
   hwy::GetChosenTarget().DeInit();
 }
 
+TEST_CASE("the shuffled ordering finds another proof, with a network or without") {
+  for (const Position& start : {Position::start(6, 3), Position::start(4, 4)}) {
+    const auto solve = [&](bool shuffled) {
+      return Engine({.threads = 1, .tablebase_seeds = 10}, {.shuffled_ordering = shuffled})
+          .solve(start, {.detail = Detail::BestMove});
+    };
+    const Result usual = solve(false);
+    const Result shuffled = solve(true);
+    CHECK(shuffled.bounds == usual.bounds);
+    CHECK(shuffled.nodes != usual.nodes);
+  }
+}
+
 TEST_CASE("the learned ordering saves nodes and changes no value") {
   const auto solve = [](bool learned) {
     return Engine({.threads = 1, .tablebase_seeds = 10}, {.learned_ordering = learned})
