@@ -36,7 +36,8 @@ struct Visit {
 
 /// A start with a few seeds moved; more than the two of the published fair boards.
 Position random_start(int pits, std::mt19937_64& random) {
-  const int most = pits == 6 ? 6 : pits < 6 ? 9 : 8;
+  constexpr std::array<int, kMaxPits> kMostByPits{14, 14, 14, 14, 9, 6, 8, 8, 4, 4};
+  const int most = kMostByPits[pits - 1];
   std::vector<Seeds> counts(2 * pits, most - static_cast<int>(random() % (most - 1)));
   for (int moved = 4 + static_cast<int>(random() % 4); moved > 0; --moved) {
     Seeds& from = counts[random() % counts.size()];

@@ -1,30 +1,44 @@
 // The order in which the prover tries moves. Any move that answers the question will do, so what
 // counts is its chance of doing so against the cost of finding out. The constants were tuned for
-// node counts on random openings.
+// time on openings and middle games.
 #pragma once
 
 #include <cmath>
 
-#include "eval/evaluator.hpp"
+#include "search/tree.hpp"
 
 namespace kalah::internal {
 
-/// Without the network, a proof is cheap when seeds leave the board and the opponent has few moves.
-template <int Pits>
-Score plain_priority(const Board<Pits>& next, int pit, Seeds stored, bool again) {
-  const Score freedom = 32 * next.other.filled_pits() - 96 * next.own.filled_pits();
-  return 96 * stored + 32 * pit + (again ? 192 : freedom);
+/// Chances and costs are held as their log2, in Score's units: integers give every machine the same
+/// order.
+inline constexpr Score kBit = kSeed;
+
+/// About log2(1 + 2^x).
+inline Score soft_positive(Score x) {
+  const Score near = std::max(0, 5 * kBit - std::abs(x));
+  return std::max(0, x) + near * near / (25 * kBit);
 }
 
-/// About log2(chance / nodes). `slack` is by how much the move is expected to beat the target.
-inline Score learned_priority(Score cost, Score slack, int pit) {
+/// The odds against a move halve with each seed by which it is expected to beat the target.
+inline Score chance_to_fail(const OpenMove& move) { return -soft_positive(move.slack); }
+
+/// About log2(chance / nodes), though warier of failure than that.
+inline Score learned_priority(const OpenMove& move) {
   constexpr int kSafe = 2 * kSeed;
   constexpr int kBend = 3 * kSeed;
   // A hyperbola: nothing to lose well above kSafe, and a steady loss below it.
-  const std::int64_t lead = slack - kSafe;
+  const std::int64_t lead = move.slack - kSafe;
   const auto doubt =
       static_cast<Score>(std::sqrt(static_cast<float>(lead * lead + kBend * kBend)) - lead);
-  return 6 * pit - cost - 7 * doubt / 16;
+  return -move.cost - 7 * doubt / 16;
+}
+
+/// Without the network, a proof is cheap when seeds leave the board and the opponent has few moves.
+template <int Pits>
+Score plain_priority(const TreeMove<Pits>& move) {
+  const Board<Pits>& next = move.node.board;
+  const Score freedom = 32 * next.other.filled_pits() - 96 * next.own.filled_pits();
+  return 96 * move.stored + 32 * move.pit + (move.again ? 192 : freedom);
 }
 
 /// Enough to swap moves that look alike, and too little to put a bad one first.
@@ -32,9 +46,138 @@ inline Score priority_noise(std::uint64_t key) {
   return static_cast<Score>(key * 0x9E3779B97F4A7C15U >> 59);
 }
 
-/// Boards this near the endgame table have subtrees too small to pay for the network.
-inline constexpr Seeds kLearnedAbove = 6;
-/// Where the mover is expected to fall this far short, all moves are searched in any order.
-inline constexpr Score kLearnedWithin = 3 * kSeed;
+/// Highest first; equals keep their order.
+[[gnu::always_inline]] inline void sort_by_priority(std::span<OpenMove> moves) {
+  for (std::size_t i = 1; i < moves.size(); ++i) {
+    const OpenMove next = moves[i];
+    std::size_t at = i;
+    for (; at > 0 && moves[at - 1].priority < next.priority; --at) moves[at] = moves[at - 1];
+    moves[at] = next;
+  }
+}
+
+/// How the network's guesses are used.
+struct Temper {
+  int confidence;       ///< Multiplies a guessed slack.
+  Score scouted_above;  ///< Cheaper moves are not worth scouting.
+};
+
+/// Without captures a margin is easier to guess, and a cost is guessed too high: the network
+/// counts a tree, and those games transpose far more.
+inline Temper temper(Rules rules) {
+  return rules == Rules::NoCapture ? Temper{2, 12 * kBit} : Temper{1, 8 * kBit};
+}
+
+/// One thread's ordering.
+template <int Pits>
+class Ordering {
+ public:
+  using Node = TreeNode<Pits>;
+
+  Ordering(const Tables& tables, const Tree<Pits>& tree)
+      : tables_(tables), tree_(tree), temper_(temper(tables.evaluator.rules())) {}
+
+  /// `slack` is by how much the node's mover is expected to beat `beta`. `visit()` counts each node
+  /// that is scouted, and returns whether the order is still wanted.
+  [[gnu::always_inline]] void sort(const Node& node, Margin beta, Score slack,
+                                   Branches<Pits>& branches, const auto& visit) const {
+    const std::span<OpenMove> open = branches.open();
+    const bool learned = tables_.evaluator.learned() && slack > -kLearnedWithin &&
+                         node.seeds > tree_.table_seeds + kLearnedAbove;
+    if (learned) {
+      ask_network(node, beta, branches);
+    } else {
+      for (OpenMove& move : open) move.priority = plain_priority(branches.moves[move.index]);
+    }
+    if (tables_.shuffled) {
+      for (OpenMove& move : open) {
+        move.priority += priority_noise(branches.moves[move.index].node.key);
+      }
+    }
+    sort_by_priority(open);
+    if (learned && open[0].cost > temper_.scouted_above) scout_rivals(beta, branches, visit);
+  }
+
+ private:
+  /// Boards this near the endgame table have subtrees too small to pay for the network.
+  static constexpr Seeds kLearnedAbove = 6;
+  /// Where the mover is expected to fall this far short, all moves are searched in any order.
+  static constexpr Score kLearnedWithin = 3 * kSeed;
+  /// Moves whose priority is this near the best are its rivals.
+  static constexpr Score kRivalsWithin = 2 * kBit;
+  /// The furthest that a scout looks, which keeps it to a fraction of a second.
+  static constexpr Score kLongestReach = 14 * kBit;
+  /// The slack of a question that the tables answer.
+  static constexpr Score kSure = 8 * kSeed;
+
+  [[gnu::always_inline]] void ask_network(const Node& node, Margin beta,
+                                          Branches<Pits>& branches) const {
+    // Margins come in steps of two; this is halfway between the last that fails and the next.
+    const Margin border = beta - 1 + ((beta + node.seeds) & 1);
+    for (OpenMove& open : branches.open()) {
+      const TreeMove<Pits>& move = branches.moves[open.index];
+      const Seeds need = (move.beta(beta) + move.node.seeds + 1) / 2;
+      const Opinion opinion = tables_.evaluator.opinion(move.node.board, move.node.seeds, need);
+      const Score margin = move.stored * kSeed + (move.again ? opinion.margin : -opinion.margin);
+      open.slack = temper_.confidence * (margin - border * kSeed);
+      open.cost = opinion.cost;
+      open.priority = learned_priority(open);
+    }
+  }
+
+  /// Takes a closer look at the moves that might come first: the costlier they are, the closer.
+  [[gnu::noinline]] void scout_rivals(Margin beta, Branches<Pits>& branches,
+                                      const auto& visit) const {
+    const std::span<OpenMove> open = branches.open();
+    std::size_t count = 1;
+    while (count < open.size() && open[count].priority > open[0].priority - kRivalsWithin) ++count;
+    if (count == 1) return;
+    const std::span<OpenMove> rivals = open.first(count);
+    const Score reach = std::min(kLongestReach, open[0].cost - temper_.scouted_above);
+    for (OpenMove& rival : rivals) scout(branches.moves[rival.index], beta, reach, rival, visit);
+    sort_by_priority(rivals);
+  }
+
+  /// Replaces the guesses about a move by those that follow from its replies, and from what the
+  /// tables know of them. It goes on into replies that bear at least 2^-reach of the cost.
+  void scout(const TreeMove<Pits>& move, Margin parent_beta, Score reach, OpenMove& guess,
+             const auto& visit) const {
+    if (!visit()) return;
+    const Margin beta = move.beta(parent_beta);
+    Score slack = move.again ? guess.slack : -guess.slack;
+    Score cost = 0;
+    Branches<Pits> branches;
+    if (tree_.expand(move.node, beta, 0, branches) >= beta) {
+      slack = std::max(slack, kSure);
+    } else if (branches.count == 0) {
+      slack = std::min(slack, -kSure);
+    } else {
+      const std::span<OpenMove> replies = branches.open();
+      ask_network(move.node, beta, branches);
+      sort_by_priority(replies);
+      Score reached = 0;  // The chance that all the replies before this one fail.
+      for (OpenMove& reply : replies) {
+        const Score left = reach - std::max(kBit, guess.cost - (reached + reply.cost));
+        if (left > 0) scout(branches.moves[reply.index], beta, left, reply, visit);
+        reached += chance_to_fail(reply);
+      }
+      sort_by_priority(replies);
+      reached = 0;
+      slack = replies[0].slack;
+      for (const OpenMove& reply : replies) {
+        cost += soft_positive(reached + reply.cost - cost);
+        reached += chance_to_fail(reply);
+        slack = std::max(slack, reply.slack);
+      }
+    }
+    guess.slack = move.again ? slack : -slack;
+    guess.cost = cost;
+    guess.priority = learned_priority(guess);
+  }
+
+  const Tables& tables_;
+  const Tree<Pits>& tree_;
+  const Temper temper_;
+};
 
 }  // namespace kalah::internal

@@ -1,6 +1,5 @@
 #include "search/prover.hpp"
 
-#include "game/sow.hpp"
 #include "io/team.hpp"
 #include "search/ordering.hpp"
 
@@ -26,18 +25,16 @@ class Searcher {
   explicit Searcher(Question& question)
       : question_(question),
         tables_(question.tables),
-        endgames_(tables_.endgames()),
-        transpositions_(tables_.transpositions),
-        rules_(tables_.evaluator.rules()),
-        table_seeds_(endgames_.max_seeds()),
-        keyed_seeds_(tables_.keyed_seeds()),
-        shared_seeds_(question.effort.threads > 1 ? table_seeds_ + kSharedAbove : kMaxSeeds + 1) {}
+        tree_(tables_),
+        ordering_(tables_, tree_),
+        shared_seeds_(question.effort.threads > 1 ? tree_.table_seeds + kSharedAbove
+                                                  : kMaxSeeds + 1) {}
   Searcher(const Searcher&) = delete;
   ~Searcher() { report_nodes(); }
 
   std::optional<Margin> run(const Board<Pits>& board, Margin beta) {
     Node root;
-    locate(board, root);
+    tree_.locate(board, root);
     const Margin result = search(root, beta, 0, nullptr);
     return unwind_to_ == kNowhere ? std::optional(result) : std::nullopt;
   }
@@ -47,26 +44,7 @@ class Searcher {
   static constexpr int kOut = -1;
   static constexpr Seeds kSharedAbove = 6;
 
-  struct Node {
-    Board<Pits> board;
-    std::uint64_t key;  ///< Its bit in the endgame table if it is there, else its number.
-    Seeds seeds;
-  };
-  struct Child {
-    Node node;
-    Seeds stored;
-    int pit;
-    bool again;
-
-    Margin back_up(Margin margin) const { return stored + (again ? margin : -margin); }
-    Bounds back_up(Bounds bounds) const {
-      return shifted(again ? bounds : negated(bounds), stored);
-    }
-    /// The question for the child that answers its parent's.
-    Margin beta(Margin parent_beta) const {
-      return again ? parent_beta - stored : stored - parent_beta + 1;
-    }
-  };
+  using Node = TreeNode<Pits>;
   struct Frame {
     const Frame* parent;
     const Node& node;
@@ -75,11 +53,6 @@ class Searcher {
     int done = 0;
     int expected = 1;  ///< How many moves it will probably have to search.
   };
-  struct Ordered {
-    Score priority;
-    Score slack;  ///< By how much the move is expected to beat the target.
-    int child;
-  };
 
   /// Is the margin at least `beta`? A result of `beta` or more is a proven lower bound, and any
   /// other is a proven upper bound. While `unwind_to_` is set the result means nothing.
@@ -87,8 +60,7 @@ class Searcher {
   Margin search(const Node& node, Margin beta, Score slack, const Frame* parent) {
     Frame frame{parent, node, beta, parent ? parent->ply + 1 : 0};
     const std::uint64_t nodes_before = nodes_;
-    if (++nodes_ % 128 == 0 || frame.ply >= question_.effort.depth) poll(frame);
-    const Margin result = unwind_to_ == kNowhere ? search_moves(frame, slack) : 0;
+    const Margin result = visit(frame) ? search_moves(frame, slack) : 0;
     if (unwind_to_ == kNowhere) {
       remember(node, result >= beta ? Bounds{result, node.seeds} : Bounds{-node.seeds, result},
                nodes_ - nodes_before);
@@ -98,47 +70,26 @@ class Searcher {
     return found_elsewhere_;
   }
 
+  /// Counts a node at or under `frame`, and says whether to go on.
+  [[gnu::always_inline]] bool visit(const Frame& frame) {
+    if (++nodes_ % 128 == 0 || frame.ply >= question_.effort.depth) poll(frame);
+    return unwind_to_ == kNowhere;
+  }
+
   [[gnu::always_inline]] Margin search_moves(Frame& frame, Score slack) {
-    const Node& node = frame.node;
     const Margin beta = frame.beta;
-    Margin best = -node.seeds;
-
-    // Every child is requested from memory before any is read, so that the misses overlap.
-    std::array<Child, Pits> children;
-    int count = 0;
-    for (Row<Pits> left = node.board.own; !left.empty();) {
-      const int pit = left.last_filled();
-      left.take(pit);
-      const Move<Pits> move = sow(rules_, node.board, pit);
-      const bool over = move.next.over();
-      const Margin least =
-          over ? move.back_up(move.next.final_margin()) : 2 * move.stored - node.seeds;
-      if (least >= beta) return least;
-      best = std::max(best, least);
-      if (over) continue;
-      Child& child = children[count++];
-      locate(move.next, child.node);
-      child.stored = move.stored;
-      child.again = move.again;
-      child.pit = pit;
+    Branches<Pits> branches;
+    Margin best = tree_.expand(frame.node, beta, slack, branches);
+    if (best >= beta) return best;
+    const int open = branches.count;
+    auto& queue = branches.queue;
+    if (open > 1) {
+      ordering_.sort(frame.node, beta, slack, branches, [&] { return visit(frame); });
+      if (unwind_to_ != kNowhere) return 0;
+      if (queue[0].slack < 0) frame.expected = open;
     }
-
-    std::array<Bounds, Pits> known;
-    int open = 0;
-    std::array<Ordered, 2 * Pits> queue;
-    for (int i = 0; i < count; ++i) {
-      known[i] = children[i].back_up(look_up(children[i].node));
-      if (known[i].lower >= beta) return known[i].lower;
-      if (known[i].upper < beta) {
-        best = std::max(best, known[i].upper);
-      } else {
-        queue[open++] = {0, slack, i};
-      }
-    }
-    if (open > 1) order(frame, slack, children, std::span(queue).first(open));
-    if (open > 0 && queue[0].slack < 0) frame.expected = open;
     for (int i = 0, queued = open; i < queued; ++i) {
-      const Child& child = children[queue[i].child];
+      const TreeMove<Pits>& child = branches.moves[queue[i].index];
       const bool shared = child.node.seeds >= shared_seeds_;
       // Moves that will probably have to be refuted anyway are left to whoever is in them.
       if (shared && i > 0 && i < open && queue[i].slack < -kSeed &&
@@ -147,8 +98,8 @@ class Searcher {
         continue;
       }
       // An elder sibling's search may have settled it by a transposition.
-      Bounds now = i > 0 ? child.back_up(look_up(child.node)) : known[queue[i].child];
-      if (!decides(now, beta)) {
+      Bounds now = i > 0 ? child.back_up(tree_.look_up(child.node)) : Bounds{};
+      if (i == 0 || !decides(now, beta)) {
         if (shared) tables_.busy.enter(child.node.key);
         now = exactly(child.back_up(search(
             child.node, child.beta(beta), child.again ? queue[i].slack : -queue[i].slack, &frame)));
@@ -162,58 +113,9 @@ class Searcher {
     return best;
   }
 
-  void order(const Frame& frame, Score slack, const std::array<Child, Pits>& children,
-             std::span<Ordered> queue) const {
-    const Evaluator& evaluator = tables_.evaluator;
-    const bool learned = evaluator.learned() && slack > -kLearnedWithin &&
-                         frame.node.seeds > table_seeds_ + kLearnedAbove;
-    // Margins come in steps of two; this is halfway between the last that fails and the next.
-    const Margin border = frame.beta - 1 + ((frame.beta + frame.node.seeds) & 1);
-    for (std::size_t i = 0; i < queue.size(); ++i) {
-      Ordered next = queue[i];
-      const Child& child = children[next.child];
-      const Node& node = child.node;
-      if (learned) {
-        const Seeds need = (child.beta(frame.beta) + node.seeds + 1) / 2;
-        const Opinion opinion = evaluator.opinion(node.board, node.seeds, need);
-        next.slack =
-            (child.stored - border) * kSeed + (child.again ? opinion.margin : -opinion.margin);
-        next.priority = learned_priority(opinion.cost, next.slack, child.pit);
-      } else {
-        next.priority = plain_priority(node.board, child.pit, child.stored, child.again);
-      }
-      if (tables_.shuffled) next.priority += priority_noise(node.key);
-      std::size_t at = i;
-      for (; at > 0 && queue[at - 1].priority < next.priority; --at) queue[at] = queue[at - 1];
-      queue[at] = next;
-    }
-  }
-
-  [[gnu::always_inline]] void locate(const Board<Pits>& board, Node& node) const {
-    const Ranked own = rank(board.own);
-    const Ranked other = rank(board.other);
-    node.board.own = board.own;
-    node.board.other = board.other;
-    node.seeds = own.total + other.total;
-    if (node.seeds <= table_seeds_) {
-      node.key = endgames_.layout().bit(own, other);
-      endgames_.prefetch(node.key);
-    } else if (node.seeds <= keyed_seeds_) {
-      node.key = tables_.index(own, other);
-      transpositions_.prefetch(node.key);
-    } else {
-      node.key = board.hash();
-    }
-  }
-
-  Bounds look_up(const Node& node) const {
-    if (node.seeds <= table_seeds_) return exactly(endgames_.probe(node.key, node.seeds));
-    if (node.seeds <= keyed_seeds_) return transpositions_.find(node.key, node.seeds);
-    return tables_.known(node.board.position());
-  }
-
   void remember(const Node& node, Bounds bounds, std::uint64_t work) {
-    if (node.seeds <= keyed_seeds_) transpositions_.store(node.key, node.seeds, bounds, work);
+    if (node.seeds <= tree_.keyed_seeds)
+      tables_.transpositions.store(node.key, node.seeds, bounds, work);
     if (tables_.ledger.wants(work)) tables_.ledger.record({node.board.position(), bounds, work});
   }
 
@@ -227,8 +129,8 @@ class Searcher {
       }
     }
     for (const Frame* frame = &leaf; frame && shared_seeds_ <= kMaxSeeds; frame = frame->parent) {
-      if (frame->node.seeds < shared_seeds_ || frame->node.seeds > keyed_seeds_) continue;
-      const Bounds bounds = look_up(frame->node);
+      if (frame->node.seeds < shared_seeds_ || frame->node.seeds > tree_.keyed_seeds) continue;
+      const Bounds bounds = tree_.look_up(frame->node);
       if (!decides(bounds, frame->beta)) continue;
       unwind_to_ = frame->ply;
       found_elsewhere_ = bounds.lower >= frame->beta ? bounds.lower : bounds.upper;
@@ -253,11 +155,8 @@ class Searcher {
 
   Question& question_;
   Tables& tables_;
-  const Tablebase& endgames_;
-  TranspositionTable& transpositions_;
-  const Rules rules_;
-  const Seeds table_seeds_;
-  const Seeds keyed_seeds_;
+  const Tree<Pits> tree_;
+  const Ordering<Pits> ordering_;
   const Seeds shared_seeds_;  ///< Smaller boards are not worth telling other threads about.
   std::uint64_t nodes_ = 0;
   std::uint64_t reported_ = 0;

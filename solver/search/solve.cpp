@@ -126,7 +126,7 @@ class Solve {
 
       // The forecast is believed only as far as the work so far bears it out.
       const auto spent = static_cast<double>(tables_.nodes_spent);
-      const double own = std::min(extra * forecast_, 12.0 * (tables_.nodes_spent - spent_before));
+      const double own = std::min(extra * forecast_, 32.0 * (tables_.nodes_spent - spent_before));
       workshop_.grow(tables_, seeds_, std::max({2 * spent, own, tables_.nodes_expected}), watch_);
       node_limit_ = tables_.next_growth = 2 * tables_.nodes_spent;
       // Deeper guesses pay while little is invested in the moves that they may displace.

@@ -21,10 +21,13 @@ constexpr double kTranspositionShare = 0.2;
 }  // namespace
 
 double forecast_nodes(Rules rules, const Position& position) {
-  const double boards = board_count(position.pits(), position.seeds_in_pits());
-  // Scaled from 6x4, with its 1.4e12 boards. Captures shorten a game.
-  const double at_6x4 = rules == Rules::NoCapture ? 1e9 : rules == Rules::Standard ? 5e6 : 2e6;
-  return std::min(boards, at_6x4 * std::pow(boards / 1.4e12, 1.3));
+  // Fitted to the atlas: the doublings that a seed adds, by pits. Captures shorten a game.
+  constexpr std::array<double, kMaxPits> kDoublings{0.02, 0.06, 0.11, 0.18, 0.27,
+                                                    0.29, 0.30, 0.31, 0.34, 0.37};
+  const double length = rules == Rules::NoCapture ? 1.35 : rules == Rules::Standard ? 1.04 : 1;
+  const Seeds seeds = position.seeds_in_pits();
+  return std::min(board_count(position.pits(), seeds),
+                  std::exp2(7 + length * kDoublings[position.pits() - 1] * seeds));
 }
 
 Workshop::Workshop(Settings given_settings, Tuning given_tuning)
@@ -91,7 +94,7 @@ void Workshop::grow_endgames(Tables& tables, Seeds seeds, double seconds, double
   if (wanted == now) return;
   // Each step has a cost of its own, so small ones wait.
   const Seeds have = std::max(now, cached);
-  if (wanted < seeds && cost(wanted) < 2 * cost(have) && seconds < 3 * cost(have)) wanted = have;
+  if (wanted < seeds && cost(wanted) < 1.4 * cost(have) && seconds < 3 * cost(have)) wanted = have;
   wanted = tables.store.affordable(wanted, bytes);
   tables.store.grow(wanted, bytes, watch);
   // A large table is saved at once, in case this solve never ends.

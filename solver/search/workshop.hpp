@@ -11,7 +11,7 @@
 namespace kalah::internal {
 
 /// About how long one thread takes over a node. It plans work, and is the same on every machine.
-inline constexpr double kNodeSeconds = 400e-9;
+inline constexpr double kNodeSeconds = 500e-9;
 
 /// The nodes that the value of a balanced position usually takes, with tables to suit it. It is
 /// often out by a factor of ten.

@@ -1,0 +1,132 @@
+// The game tree as one question sees it: a node's moves, less those that the tables settle.
+#pragma once
+
+#include "game/sow.hpp"
+#include "search/tables.hpp"
+
+namespace kalah::internal {
+
+template <int Pits>
+struct TreeNode {
+  Board<Pits> board;
+  std::uint64_t key;  ///< Its bit in the endgame table if it is there, else its number.
+  Seeds seeds;
+};
+
+template <int Pits>
+struct TreeMove {
+  TreeNode<Pits> node;
+  Seeds stored;
+  int pit;
+  bool again;
+
+  Margin back_up(Margin margin) const { return stored + (again ? margin : -margin); }
+  Bounds back_up(Bounds bounds) const { return shifted(again ? bounds : negated(bounds), stored); }
+  /// The question for the child that answers its parent's.
+  Margin beta(Margin parent_beta) const {
+    return again ? parent_beta - stored : stored - parent_beta + 1;
+  }
+};
+
+/// A move that needs a search, and the guesses that order it.
+struct OpenMove {
+  int index;  ///< Into Branches::moves.
+  Score priority;
+  Score slack;  ///< By how much it is expected to beat the target.
+  Score cost;   ///< The log2 of the nodes that it is expected to take.
+};
+
+template <int Pits>
+struct Branches {
+  std::array<TreeMove<Pits>, Pits> moves;
+  std::array<OpenMove, 2 * Pits> queue;  ///< With room to put each move off once.
+  int count;
+
+  std::span<OpenMove> open() { return std::span(queue).first(count); }
+};
+
+/// Valid while the tables keep their sizes.
+template <int Pits>
+class Tree {
+ public:
+  using Node = TreeNode<Pits>;
+
+  explicit Tree(const Tables& tables)
+      : table_seeds(tables.endgames().max_seeds()),
+        keyed_seeds(tables.keyed_seeds()),
+        tables_(tables),
+        endgames_(tables.endgames()),
+        rules_(tables.evaluator.rules()) {}
+
+  /// Also asks memory for what look_up() will read.
+  [[gnu::always_inline]] void locate(const Board<Pits>& board, Node& node) const {
+    const Ranked own = rank(board.own);
+    const Ranked other = rank(board.other);
+    node.board.own = board.own;
+    node.board.other = board.other;
+    node.seeds = own.total + other.total;
+    if (node.seeds <= table_seeds) {
+      node.key = endgames_.layout().bit(own, other);
+      endgames_.prefetch(node.key);
+    } else if (node.seeds <= keyed_seeds) {
+      node.key = tables_.index(own, other);
+      tables_.transpositions.prefetch(node.key);
+    } else {
+      node.key = board.hash();
+    }
+  }
+
+  [[gnu::always_inline]] Bounds look_up(const Node& node) const {
+    if (node.seeds <= table_seeds) return exactly(endgames_.probe(node.key, node.seeds));
+    if (node.seeds <= keyed_seeds) return tables_.transpositions.find(node.key, node.seeds);
+    return tables_.known(node.board.position());
+  }
+
+  /// Lists the open moves, each with `slack`. A result of `beta` or more is a proven lower bound,
+  /// and then nothing is listed. Any other is an upper bound on the moves that are not open.
+  [[gnu::always_inline]] Margin expand(const Node& node, Margin beta, Score slack,
+                                       Branches<Pits>& branches) const {
+    Margin best = -node.seeds;
+    // Every child is requested from memory before any is read, so that the misses overlap.
+    int count = 0;
+    for (Row<Pits> left = node.board.own; !left.empty();) {
+      const int pit = left.last_filled();
+      left.take(pit);
+      const Move<Pits> move = sow(rules_, node.board, pit);
+      const bool over = move.next.over();
+      const Margin least =
+          over ? move.back_up(move.next.final_margin()) : 2 * move.stored - node.seeds;
+      if (least >= beta) return least;
+      best = std::max(best, least);
+      if (over) continue;
+      TreeMove<Pits>& child = branches.moves[count++];
+      locate(move.next, child.node);
+      child.stored = move.stored;
+      child.again = move.again;
+      child.pit = pit;
+    }
+
+    int open = 0;
+    for (int i = 0; i < count; ++i) {
+      const Bounds known = branches.moves[i].back_up(look_up(branches.moves[i].node));
+      if (known.lower >= beta) return known.lower;
+      if (known.upper < beta) {
+        best = std::max(best, known.upper);
+      } else {
+        branches.queue[open++] = {i, 0, slack, 0};
+      }
+    }
+    branches.count = open;
+    return best;
+  }
+
+  const Seeds table_seeds;
+  const Seeds keyed_seeds;
+
+ private:
+  const Tables& tables_;
+  const Tablebase& endgames_;
+  const Rules rules_;
+};
+
+}  // namespace kalah::internal
