@@ -1,5 +1,7 @@
 """The atlas as Markdown tables and as a heat map."""
 
+from itertools import zip_longest
+
 from .table import RULES, Atlas, Row
 
 INTRODUCTION = """# Atlas of solved starts
@@ -23,6 +25,7 @@ once and then `scripts/atlas fill --seconds 120`; it keeps what is solved and tr
 
 ![The values as a heat map](atlas.svg)
 """
+FIRST_TURN_SEEDS = (3, 4, 5, 6)
 HEAT_MAP_SEEDS = 10
 CELL_WIDTH, CELL_HEIGHT = 29, 22
 
@@ -44,8 +47,27 @@ def cell(row: Row | None) -> str:
     return text if "second-solve" in row.checks else f"{text} (once)"
 
 
+def first_turns(atlas: Atlas, rules: str) -> list[str]:
+    """The best-move tables of six pits, side by side."""
+    columns = []
+    for seeds in FIRST_TURN_SEEDS:
+        row = atlas.rows.get((rules, True, 6, seeds))
+        if row and row.turn_values:
+            pairs = [each.split(":") for each in row.turn_values.split()]
+            best = max(int(value) for _, value in pairs)
+            cells = [
+                f"{turn} | {signed(int(value))}{' (best)' * (int(value) == best)}"
+                for turn, value in pairs
+            ]
+            columns.append([f"6x{seeds}: turn | value", ":--|--:", *cells])
+    if not columns:
+        return []
+    rows = ("| " + " | ".join(cells) + " |" for cells in zip_longest(*columns, fillvalue=" | "))
+    return [f"## Every first turn on six pits: {rules}\n", *rows, ""]
+
+
 def markdown(atlas: Atlas) -> str:
-    lines = [INTRODUCTION]
+    lines = [INTRODUCTION, *first_turns(atlas, "empty-capture"), *first_turns(atlas, "standard")]
     for pie in (False, True):
         for rules in RULES:
             rows = [row for row in atlas.sorted() if (row.rules, row.pie) == (rules, pie)]

@@ -13,6 +13,14 @@ from .table import Atlas, Key, Row
 # The naive solver keeps every board that it meets, and under beach sweeps them many times.
 NAIVE_BOARDS = 3e6
 NAIVE_BEACH_BOARDS = 5e4
+MOST_TURNS_LISTED = 30
+
+
+def listed(entries: list[dict[str, Any]], name: str) -> str:
+    """Empty unless every entry's value is proven."""
+    if any(entry["value"] is None for entry in entries):
+        return ""
+    return " ".join(f"{entry[name]}:{entry['value']}" for entry in entries)
 
 
 class Filler:
@@ -50,9 +58,19 @@ class Filler:
         result: dict[str, Any] = json.loads(done.stdout)
         return result
 
+    def budget(self, key: Key) -> float:
+        """A start that is far out of reach, by its column's growth, gets a tenth: for bounds."""
+        rules, pie, pits, seeds = key
+        last, before = (self.atlas.rows.get((rules, pie, pits, seeds - n)) for n in (1, 2))
+        if last is None or before is None:
+            return self.seconds
+        expected = last.seconds**2 / max(before.seconds, 0.01)
+        return self.seconds / 10 if expected > 4 * self.seconds else self.seconds
+
     def row(self, key: Key) -> Row | None:
         old = self.atlas.rows.get(key)
-        if old and (old.value is not None or old.budget >= self.seconds):
+        budget = self.budget(key)
+        if old and (old.value is not None or old.budget >= budget):
             if self.cross_check(old, None):
                 self.atlas.put(old)
             return old
@@ -61,28 +79,28 @@ class Filler:
         smaller = self.atlas.rows.get((rules, pie, pits, seeds - 1))
         if not pie and rules != "beach" and smaller and not smaller.seconds < self.seconds / 100:
             options.append("--best-only")
-        result = self.solve(options, self.seconds)
+        result = self.solve(options, budget)
         if result is None:
             return None
         if not result["exact"]:
-            options += ["--time", f"{self.seconds:g}s"]
+            options += ["--time", f"{budget:g}s"]
         lower, upper = result["lower"], result["upper"]
         if old:
             lower, upper = max(lower, old.lower), min(upper, old.upper)
         if lower > upper:
             raise ValueError(f"{key}: the new bounds contradict those in the atlas")
-        moves = result["moves"]
-        known = all(move["value"] is not None for move in moves)
+        turns = result.get("openings", [])
         row = Row(
             *key,
             value=lower if lower == upper else None,
             lower=lower,
             upper=upper,
             best_move=result["best_move"] if result["exact"] else None,
-            move_values=" ".join(f"{m['pit']}:{m['value']}" for m in moves) if known else "",
+            move_values=listed(result["moves"], "pit"),
+            turn_values=listed(turns, "turn") if len(turns) <= MOST_TURNS_LISTED else "",
             nodes=result["nodes"],
             seconds=round(result["seconds"], 3),
-            budget=self.seconds,
+            budget=budget,
             checks="",
             command=" ".join(["solve", *options]),
         )
@@ -112,7 +130,7 @@ class Filler:
 
     def agrees_again(self, row: Row, table_seeds: int) -> bool:
         """Solves with another table size, thread count and ordering. False if time runs out."""
-        options = [*row.command.split()[1:7], "--best-only", "--ordering", "plain"]
+        options = [*row.command.split()[1:7], "--best-only", "--ordering", "shuffled"]
         # Only a table of the whole game settles beach, so there the other size is a larger one.
         size = min(255, table_seeds + 1) if row.rules == "beach" else max(0, table_seeds - 1)
         options += ["--threads", "3", "--tablebase-seeds", str(size)] + ["--pie"] * row.pie

@@ -21,6 +21,7 @@ class Row:
     upper: int
     best_move: int | None  # Left out unless proven.
     move_values: str  # By pit, as "1:-2 2:4"; empty where they cost too much.
+    turn_values: str  # With the pie rule: each first turn's worth if it is kept, as "1:-2 3-6:4".
     nodes: int
     seconds: float
     budget: float
@@ -49,6 +50,7 @@ def parse_row(cells: dict[str, str]) -> Row:
         upper=int(cells["upper"]),
         best_move=int(cells["best_move"]) if cells["best_move"] else None,
         move_values=cells["move_values"],
+        turn_values=cells["turn_values"],
         nodes=int(cells["nodes"]),
         seconds=float(cells["seconds"]),
         budget=float(cells["budget"]),
