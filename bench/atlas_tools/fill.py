@@ -77,7 +77,7 @@ class Filler:
         rules, pie, pits, seeds = key
         options = ["--rules", rules, "--pits", str(pits), "--seeds", str(seeds)] + ["--pie"] * pie
         smaller = self.atlas.rows.get((rules, pie, pits, seeds - 1))
-        if not pie and rules != "beach" and smaller and not smaller.seconds < self.seconds / 100:
+        if not pie and rules != "beach" and smaller and smaller.seconds >= min(self.seconds / 100, 2):
             options.append("--best-only")
         result = self.solve(options, budget)
         if result is None:

@@ -52,6 +52,17 @@ class AtlasTest(unittest.TestCase):
             (folder / "atlas.md").write_text("edited")
             self.assertIn("does not match", atlas("--results", folder, "check").stderr)
 
+    def test_the_forecast_grows_with_the_seeds(self):
+        command = [sys.executable, ROOT / "scripts/forecast", "--build", BUILD, "--pits", "4"]
+        command += ["--seeds", "4", "--games", "2", "--left", "16", "26", "--"]
+        page = subprocess.check_output([*command, "--no-cache", "--tablebase-seeds=6"], text=True)
+        small, large = (float(line.split("|")[3]) for line in page.splitlines()[2:4])
+        self.assertLess(small, large)
+        self.assertLess(large, float(page.split()[-4]))
+        refused = subprocess.run([*command, "--threads=x"], capture_output=True, text=True)
+        self.assertEqual(refused.returncode, 1)
+        self.assertIn("--threads", refused.stderr)
+
 
 if __name__ == "__main__":
     unittest.main()
