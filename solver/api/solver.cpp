@@ -36,7 +36,7 @@ Result Solver::solve(const Position& position, const Request& request) {
 }
 
 void Solver::solve_all(std::span<const Position> positions, const Request& request,
-                       const std::function<void(std::size_t, Result)>& on_result) {
+                       const std::function<void(std::size_t, const Result&)>& on_result) {
   state_->engine->solve_all(positions, request, on_result);
 }
 

@@ -45,8 +45,10 @@ class Engine::State : public Workshop {
   using Workshop::Workshop;
 
   /// Solves side by side as many of the positions as come easily, and stops early when the tables
-  /// are due to grow. They all have the same number of pits.
-  std::vector<Result> solve_small(std::span<const Position> positions, const Request& request) {
+  /// are due to grow. They all have the same number of pits. The threads overwrite `results`, and
+  /// so share the cost of freeing the last ones.
+  void solve_small(std::span<const Position> positions, const Request& request,
+                   std::vector<Result>& results) {
     Tables& shared = tables(positions.front().pits());
     Seeds seeds = 0;
     for (const Position& position : positions) seeds = std::max(seeds, position.seeds_in_pits());
@@ -57,7 +59,7 @@ class Engine::State : public Workshop {
       shared.next_growth = 2 * shared.nodes_spent + kSmallSolve / 10;
     }
 
-    std::vector<Result> results(positions.size());
+    results.resize(positions.size());
     const std::uint64_t until = std::min<std::uint64_t>(
         shared.next_growth, shared.nodes_spent + 10 * kSmallSolve * resources.threads);
     const std::uint64_t most = std::min<std::uint64_t>(kSmallSolve * resources.threads, 1'000'000);
@@ -83,7 +85,6 @@ class Engine::State : public Workshop {
       }
     });
     results.resize(std::min<std::size_t>(next, positions.size()));
-    return results;
   }
 };
 
@@ -113,13 +114,14 @@ Result Engine::solve(const Position& position, const Request& request) {
 }
 
 void Engine::solve_all(std::span<const Position> positions, const Request& request,
-                       const std::function<void(std::size_t, Result)>& on_result) {
+                       const std::function<void(std::size_t, const Result&)>& on_result) {
   check(request);
   if (!request.checkpoint.empty() && positions.size() > 1) {
     throw InputError("a checkpoint belongs to one position, not to many");
   }
   const bool one_by_one = request.pie || request.depth || !request.checkpoint.empty();
   std::size_t run_length = 64;
+  std::vector<Result> results;
   for (std::size_t index = 0; index < positions.size();) {
     const int pits = positions[index].pits();
     std::size_t end = index + 1;
@@ -127,11 +129,12 @@ void Engine::solve_all(std::span<const Position> positions, const Request& reque
       ++end;
 
     Tables& tables = state_->tables(pits);
-    std::vector<Result> results{Result{.status = Status::OutOfBudget}};
     if (!one_by_one && end - index > 1) {
-      results = despite_damage(tables, [&] {
-        return state_->solve_small(positions.subspan(index, end - index), request);
+      despite_damage(tables, [&] {
+        state_->solve_small(positions.subspan(index, end - index), request, results);
       });
+    } else {
+      results.assign(1, {.status = Status::OutOfBudget});
     }
     run_length =
         std::clamp<std::size_t>(4 * results.size(), 4 * state_->resources.threads, kLongestRun);
@@ -145,7 +148,7 @@ void Engine::solve_all(std::span<const Position> positions, const Request& reque
       if (request.cancel && *request.cancel && index + 1 < positions.size())
         result.status = Status::Cancelled;
       const bool cancelled = result.status == Status::Cancelled;
-      on_result(index++, std::move(result));
+      on_result(index++, result);
       if (cancelled) return;
     }
     if (index == positions.size() || positions[index].pits() != pits) {

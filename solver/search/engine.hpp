@@ -37,7 +37,7 @@ class Engine {
 
   Result solve(const Position& position, const Request& request);
   void solve_all(std::span<const Position> positions, const Request& request,
-                 const std::function<void(std::size_t, Result)>& on_result);
+                 const std::function<void(std::size_t, const Result&)>& on_result);
 
   void consult(Oracle oracle);
   /// Sizes the endgame table for about `count` solves like that of `position`.

@@ -54,9 +54,8 @@ std::vector<Result> solve_turns(Engine& engine, Rules rules, const std::vector<T
       results.push_back(engine.solve(positions[i], each));
     }
   } else {
-    engine.solve_all(positions, each, [&](std::size_t, Result result) {
-      result.moves = {};
-      results.push_back(std::move(result));
+    engine.solve_all(positions, each, [&](std::size_t, const Result& result) {
+      results.emplace_back(result).moves = std::vector<MoveResult>();
     });
   }
   for (std::size_t i = results.size(); i < positions.size(); ++i) {

@@ -23,6 +23,30 @@ std::optional<Bounds> look_up(const Tables& tables, const Position& position, Ma
   return decides(known, target) ? std::optional(known) : std::nullopt;
 }
 
+/// Every move's value where the endgame table holds them all, at a fraction of an Analysis's cost.
+Result read_off(const Tables& tables, const Position& position) {
+  Result result{.rules = tables.evaluator.rules(),
+                .position = position,
+                .bounds = exactly(-kMaxSeeds - 1),
+                .tablebase_seeds = tables.endgames().max_seeds()};
+  std::array<Step, kMaxPits> steps;
+  result.moves.reserve(position.pits());
+  for (Pit pit = 1; pit <= position.pits(); ++pit) {
+    if (position.own(pit) == 0) continue;
+    const Step& step = steps[pit - 1] = play(result.rules, position, pit);
+    tables.prefetch(step.next);
+    result.moves.push_back({pit, {}, step.extra_turn, {pit}});
+  }
+  for (MoveResult& move : result.moves) {
+    const Step& step = steps[move.pit - 1];
+    move.bounds = for_mover(step, tables.known(step.next));
+    if (move.bounds.lower <= result.bounds.lower) continue;
+    result.bounds = move.bounds;
+    result.best_move = move.pit;
+  }
+  return result;
+}
+
 class Solve {
  public:
   Solve(Workshop& workshop, const Position& position, const Request& request)
@@ -221,6 +245,12 @@ Result solve_together(Workshop& workshop, const Position& position, const Reques
 
 Result solve_alone(const Workshop& workshop, Tables& tables, const Position& position,
                    const Request& request, std::uint64_t most_nodes) {
+  // Under beach a best move must also make progress.
+  if (position.seeds_in_pits() <= tables.endgames().max_seeds() && !position.over() &&
+      request.detail != Detail::Full && !workshop.oracle &&
+      workshop.settings.rules != Rules::Beach) {
+    return read_off(tables, position);
+  }
   Watch watch({.seconds = request.seconds, .cancel = request.cancel});
   Analysis analysis(tables, workshop.oracle, position, request, workshop.tuning.lowest_best_move);
   const auto ask = [&](const Position& asked, Margin target) -> std::optional<Bounds> {

@@ -148,6 +148,23 @@ class ProgressCheck {
 
 }  // namespace
 
+TEST_CASE("a batch that the endgame table holds has every move's value") {
+  for_trials(97, [](Trial& trial) {
+    if (trial.position.pits() > 6) return;
+    trial.settings.tablebase_seeds = trial.position.seeds_in_pits();
+    int seen = 0;
+    Engine(trial.settings)
+        .solve_all(std::vector(3, trial.position), {.detail = Detail::AllMoves},
+                   [&](std::size_t, const Result& result) {
+                     ++seen;
+                     check_claims(trial, result);
+                     CHECK(is(result.bounds, trial.value()));
+                     for (const MoveResult& move : result.moves) CHECK(move.bounds.exact());
+                   });
+    CHECK(seen == 3);
+  });
+}
+
 TEST_CASE("a full solve gives every value, the best turns and a game that replays to the value") {
   for_trials(1, [](const Trial& trial) {
     const Result result = trial.solve({});

@@ -185,7 +185,7 @@ class Solver {
   /// Solves many positions on all cores, and hands over the results in order, on the caller's
   /// thread. After a cancellation, the last result handed over has Status::Cancelled.
   void solve_all(std::span<const Position> positions, const Request& request,
-                 const std::function<void(std::size_t index, Result result)>& on_result);
+                 const std::function<void(std::size_t index, const Result& result)>& on_result);
 
  private:
   struct State;
