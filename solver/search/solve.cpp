@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "game/sow.hpp"
 #include "search/deepen.hpp"
 #include "search/prover.hpp"
 #include "tablebase/generator.hpp"
@@ -24,25 +25,28 @@ std::optional<Bounds> look_up(const Tables& tables, const Position& position, Ma
 }
 
 /// Every move's value where the endgame table holds them all, at a fraction of an Analysis's cost.
-Result read_off(const Tables& tables, const Position& position) {
-  Result result{.rules = tables.evaluator.rules(),
+template <int Pits>
+Result read_off(Rules rules, const Tablebase& table, const Position& position) {
+  const auto board = Board<Pits>::of(position);
+  Result result{.rules = rules,
                 .position = position,
                 .bounds = exactly(-kMaxSeeds - 1),
-                .tablebase_seeds = tables.endgames().max_seeds()};
-  std::array<Step, kMaxPits> steps;
-  result.moves.reserve(position.pits());
-  for (Pit pit = 1; pit <= position.pits(); ++pit) {
-    if (position.own(pit) == 0) continue;
-    const Step& step = steps[pit - 1] = play(result.rules, position, pit);
-    tables.prefetch(step.next);
-    result.moves.push_back({pit, {}, step.extra_turn, {pit}});
+                .tablebase_seeds = table.max_seeds()};
+  std::array<Move<Pits>, Pits> moves;
+  result.moves.reserve(Pits);
+  for (int pit = 0; pit < Pits; ++pit) {
+    if (board.own[pit] == 0) continue;
+    const Move<Pits>& move = moves[pit] = sow(rules, board, pit);
+    table.prefetch(table.layout().bit(rank(move.next.own), rank(move.next.other)));
+    result.moves.push_back({pit + 1, {}, move.again, {pit + 1}});
   }
-  for (MoveResult& move : result.moves) {
-    const Step& step = steps[move.pit - 1];
-    move.bounds = for_mover(step, tables.known(step.next));
-    if (move.bounds.lower <= result.bounds.lower) continue;
-    result.bounds = move.bounds;
-    result.best_move = move.pit;
+  for (MoveResult& each : result.moves) {
+    const Move<Pits>& move = moves[each.pit - 1];
+    const Margin margin = move.next.over() ? move.next.final_margin() : table.probe(move.next);
+    each.bounds = exactly(store_lead(position) + move.back_up(margin));
+    if (each.bounds.lower <= result.bounds.lower) continue;
+    result.bounds = each.bounds;
+    result.best_move = each.pit;
   }
   return result;
 }
@@ -249,7 +253,9 @@ Result solve_alone(const Workshop& workshop, Tables& tables, const Position& pos
   if (position.seeds_in_pits() <= tables.endgames().max_seeds() && !position.over() &&
       request.detail != Detail::Full && !workshop.oracle &&
       workshop.settings.rules != Rules::Beach) {
-    return read_off(tables, position);
+    return with_pits(position.pits(), [&]<int Pits>() {
+      return read_off<Pits>(workshop.settings.rules, tables.endgames(), position);
+    });
   }
   Watch watch({.seconds = request.seconds, .cancel = request.cancel});
   Analysis analysis(tables, workshop.oracle, position, request, workshop.tuning.lowest_best_move);
