@@ -77,7 +77,8 @@ class Filler:
         rules, pie, pits, seeds = key
         options = ["--rules", rules, "--pits", str(pits), "--seeds", str(seeds)] + ["--pie"] * pie
         smaller = self.atlas.rows.get((rules, pie, pits, seeds - 1))
-        if not pie and rules != "beach" and smaller and smaller.seconds >= min(self.seconds / 100, 2):
+        costly = smaller and smaller.seconds >= min(self.seconds / 100, 2)
+        if costly and not pie and rules != "beach":
             options.append("--best-only")
         result = self.solve(options, budget)
         if result is None:
