@@ -111,11 +111,14 @@ class JobTest(ProgramTest):
         workers = [self.start("job", "run", unit, *options) for unit in units]
         tables = set()
         for unit, worker in zip(units, workers, strict=True):
-            while not unit.with_suffix(".checkpoint").exists():
+            # The first checkpoint may be saved before the table is ready.
+            maps = Path(f"/proc/{worker.pid}/maps")
+            deadline = time.monotonic() + TIMEOUT
+            while not (unit.with_suffix(".checkpoint").exists() and ".table" in maps.read_text()):
                 self.assertIsNone(worker.poll())
+                self.assertLess(time.monotonic(), deadline)
                 time.sleep(0.01)
-            maps = Path(f"/proc/{worker.pid}/maps").read_text().splitlines()
-            (table,) = (line.split() for line in maps if ".table" in line)
+            (table,) = (line.split() for line in maps.read_text().splitlines() if ".table" in line)
             tables.add((table[1], table[4]))
             worker.send_signal(signal.SIGTERM)
             self.assertEqual(worker.wait(), 130)
@@ -141,12 +144,14 @@ class JobTest(ProgramTest):
         self.assertTrue((self.dir / "my 'cache'/standard-4.table").exists())
 
     def test_gnu_parallel_copies_units_to_a_login_and_results_back(self) -> None:
-        # In place of ssh, a shell in another home folder.
+        # In place of ssh, a shell in another home folder. Like any login it sets SHELL, without
+        # which GNU parallel silently runs nothing.
         (self.dir / "far").mkdir()
         ssh = self.dir / "ssh"
         ssh.write_text(
             '#!/bin/sh\nwhile [ "$1" != far ]; do shift; done\nshift\n[ "$1" = -- ] && shift\n'
-            'export HOME="${0%/*}/far"\ncd && unset XDG_CACHE_HOME && exec sh -c "$*"\n'
+            'export HOME="${0%/*}/far" SHELL=/bin/sh\n'
+            'cd && unset XDG_CACHE_HOME && exec sh -c "$*"\n'
         )
         ssh.chmod(0o755)
         self.kalah("job", "split", AWKWARD, *SMALL[:-1], 2, "--at-least", 0)
