@@ -10,6 +10,17 @@ RULES = ("empty-capture", "standard", "no-capture", "avalanche", "beach")
 Key = tuple[str, bool, int, int]
 
 
+def start_options(key: Key) -> list[str]:
+    rules, pie, pits, seeds = key
+    return ["--rules", rules, "--pits", str(pits), "--seeds", str(seeds)] + ["--pie"] * pie
+
+
+def start_position(key: Key) -> str:
+    _, _, pits, seeds = key
+    side = ",".join([str(seeds)] * pits)
+    return f"{side}/{side}/0,0"
+
+
 @dataclass
 class Row:
     rules: str

@@ -52,6 +52,33 @@ class AtlasTest(unittest.TestCase):
             (folder / "atlas.md").write_text("edited")
             self.assertIn("does not match", atlas("--results", folder, "check").stderr)
 
+    def test_an_answer_is_checked_before_it_is_added(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            command = [BUILD / "solve", "--pits=3", "--seeds=2", "--no-cache", "--format=json"]
+            answer = json.loads(subprocess.check_output([*command, "--best-only"]))
+            value = answer["value"]
+
+            def add(text):
+                (folder / "answer").write_text(text, encoding="utf-8-sig")
+                options = ["--build", BUILD, folder / "answer", "--", "--best-only"]
+                return atlas("--results", folder, "add", *options).stderr
+
+            wrong = json.dumps(answer | dict.fromkeys(("value", "lower", "upper"), value + 2))
+            self.assertIn("but not with", add(wrong))
+            self.assertIn("not a start", add(json.dumps(answer | {"position": "2,2,2/2,2,1/0,1"})))
+            for text in ("", "[]", "{}", "The first player wins"):
+                self.assertIn("not one answer", add(text))
+            self.assertFalse((folder / "atlas.csv").exists())
+
+            add(json.dumps(answer))
+            (row,) = rows(folder)
+            self.assertEqual((row["value"], row["checks"]), (str(value), "naive second-solve"))
+            self.assertTrue(row["command"].endswith("--pits 3 --seeds 2 --best-only"))
+            self.assertIn("contradict", add(wrong))
+            add(json.dumps(answer | {"exact": False, "value": None, "upper": value + 2}))
+            self.assertEqual(rows(folder), [row])
+
     def test_the_forecast_grows_with_the_seeds(self):
         command = [sys.executable, ROOT / "scripts/forecast", "--build", BUILD, "--pits", "4"]
         command += ["--seeds", "4", "--games", "2", "--left", "16", "26", "--"]
