@@ -74,7 +74,7 @@ void probing(benchmark::State& state, bool chained) {
   for (std::size_t i = 0; state.KeepRunning(); ++i) {
     if (!chained) {
       const Board<kPits>& soon = moves[(i + 8) & (moves.size() - 1)].board;
-      table.prefetch(table.layout().bit(rank(soon.own), rank(soon.other)));
+      table.prefetch(soon);
     }
     const Margin margin = table.probe(moves[i & (moves.size() - 1)].board);
     benchmark::DoNotOptimize(margin);

@@ -12,6 +12,9 @@ namespace kalah::internal {
 
 __extension__ using Uint128 = unsigned __int128;
 
+/// 2^64 over the golden ratio: a product with it has well-mixed high bits.
+inline constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15U;
+
 /// One player's pits, a byte each, with pit 1 lowest. In this layer pits count from 0.
 ///
 ///     bits  47..40 39..32 31..24 23..16 15..8  7..0
@@ -83,7 +86,7 @@ struct Board {
     const auto fold = [](Uint128 word) {
       return static_cast<std::uint64_t>(word + (word >> 64) * 0xD6E8FEB86659FD93U);
     };
-    const std::uint64_t half = fold(own.word) * 0x9E3779B97F4A7C15U;
+    const std::uint64_t half = fold(own.word) * kGoldenRatio;
     return (half ^ half >> 32 ^ fold(other.word)) * 0xBF58476D1CE4E5B9U;
   }
   friend constexpr bool operator==(const Board&, const Board&) = default;

@@ -43,7 +43,7 @@ Score plain_priority(const TreeMove<Pits>& move) {
 
 /// Enough to swap moves that look alike, and too little to put a bad one first.
 inline Score priority_noise(std::uint64_t key) {
-  return static_cast<Score>(key * 0x9E3779B97F4A7C15U >> 59);
+  return static_cast<Score>(key * kGoldenRatio >> 59);
 }
 
 /// Highest first; equals keep their order.
@@ -89,12 +89,7 @@ class Ordering {
     } else {
       for (OpenMove& move : open) move.priority = plain_priority(branches.moves[move.index]);
     }
-    if (tables_.shuffled) {
-      for (OpenMove& move : open) {
-        move.priority += priority_noise(branches.moves[move.index].node.key);
-      }
-    }
-    sort_by_priority(open);
+    arrange(open, branches);
     if (learned && open[0].cost > temper_.scouted_above) scout_rivals(beta, branches, visit);
   }
 
@@ -109,6 +104,17 @@ class Ordering {
   static constexpr Score kLongestReach = 14 * kBit;
   /// The slack of a question that the tables answer.
   static constexpr Score kSure = 8 * kSeed;
+
+  /// Puts moves in the order in which they are tried, once their priorities are set.
+  [[gnu::always_inline]] void arrange(std::span<OpenMove> moves,
+                                      const Branches<Pits>& branches) const {
+    if (tables_.shuffled) {
+      for (OpenMove& move : moves) {
+        move.priority += priority_noise(branches.moves[move.index].node.key);
+      }
+    }
+    sort_by_priority(moves);
+  }
 
   [[gnu::always_inline]] void ask_network(const Node& node, Margin beta,
                                           Branches<Pits>& branches) const {
@@ -135,7 +141,7 @@ class Ordering {
     const std::span<OpenMove> rivals = open.first(count);
     const Score reach = std::min(kLongestReach, open[0].cost - temper_.scouted_above);
     for (OpenMove& rival : rivals) scout(branches.moves[rival.index], beta, reach, rival, visit);
-    sort_by_priority(rivals);
+    arrange(rivals, branches);
   }
 
   /// Replaces the guesses about a move by those that follow from its replies, and from what the

@@ -37,7 +37,7 @@ Result read_off(Rules rules, const Tablebase& table, const Position& position) {
   for (int pit = 0; pit < Pits; ++pit) {
     if (board.own[pit] == 0) continue;
     const Move<Pits>& move = moves[pit] = sow(rules, board, pit);
-    table.prefetch(table.layout().bit(rank(move.next.own), rank(move.next.other)));
+    table.prefetch(move.next);
     result.moves.push_back({pit + 1, {}, move.again, {pit + 1}});
   }
   for (MoveResult& each : result.moves) {

@@ -37,8 +37,7 @@ Bounds Tables::known(const Position& position) const {
 void Tables::prefetch(const Position& position) const {
   with_pits(pits, [&]<int Pits>() {
     const auto board = Board<Pits>::of(position);
-    if (board.seeds() > endgames().max_seeds()) return;
-    endgames().prefetch(endgames().layout().bit(rank(board.own), rank(board.other)));
+    if (board.seeds() <= endgames().max_seeds()) endgames().prefetch(board);
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "eval/evaluator.hpp"
+#include "game/board.hpp"
 #include "search/ledger.hpp"
 #include "search/transposition.hpp"
 #include "tablebase/store.hpp"
@@ -20,7 +21,7 @@ class BusyBoards {
   static constexpr int kBits = 13;
 
   std::atomic<std::uint64_t>& slot(std::uint64_t key) const {
-    return slots_.data<std::atomic<std::uint64_t>>()[key * 0x9E3779B97F4A7C15U >> (64 - kBits)];
+    return slots_.data<std::atomic<std::uint64_t>>()[key * kGoldenRatio >> (64 - kBits)];
   }
 
   Memory slots_{sizeof(std::uint64_t) << kBits};

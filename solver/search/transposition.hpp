@@ -3,6 +3,7 @@
 #include <atomic>
 #include <bit>
 
+#include "game/board.hpp"
 #include "game/values.hpp"
 #include "io/memory.hpp"
 #include "io/watch.hpp"
@@ -66,7 +67,7 @@ class TranspositionTable {
 
   /// Its own inverse, given the key's top.
   std::uint64_t scramble(std::uint64_t rest, std::uint64_t top) const {
-    return (rest ^ top * 0x9E3779B97F4A7C15U >> 1 >> (63 - bucket_bits_)) &
+    return (rest ^ top * kGoldenRatio >> 1 >> (63 - bucket_bits_)) &
            ((std::uint64_t{1} << bucket_bits_) - 1);
   }
   Bucket& bucket(std::uint64_t key) const {

@@ -36,6 +36,10 @@ class Tablebase {
   std::string_view bytes() const { return {memory_.data<char>(), layout_.bytes()}; }
 
   void prefetch(std::uint64_t bit) const { prefetch_line(data_ + bit / 8); }
+  template <int Pits>
+  void prefetch(Board<Pits> board) const {
+    prefetch(layout_.bit(rank(board.own), rank(board.other)));
+  }
   /// The margin at `layout().bit(...)`. Throws DamagedTable rather than give a wrong value.
   Margin probe(std::uint64_t bit, Seeds seeds) const {
     // Padding follows every block, so the second byte is always within the table.
