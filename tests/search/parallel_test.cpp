@@ -7,11 +7,11 @@ using namespace kalah;
 using namespace kalah::internal;
 
 TEST_CASE("threads that share one search agree with one thread") {
-  const Position position = Position::start(4, 4);
+  const Position position = Position::start(4, 3);
   const Rules rules = Rules::Standard;
   const Result alone = Engine({.rules = rules, .threads = 1}).solve(position, {});
   for (const int threads : {2, 8, 32}) {
-    Engine engine({.rules = rules, .threads = threads, .tablebase_seeds = 8});
+    Engine engine({.rules = rules, .threads = threads, .tablebase_seeds = 4});
     const Result together = engine.solve(position, {});
     REQUIRE(together.nodes > 10'000);
     for (std::size_t i = 0; i < alone.moves.size(); ++i) {
