@@ -22,6 +22,9 @@ its first moves' values, its cost, its checks and the command that reproduces it
 The published results are by Irving, Donkers and Uiterwijk (2000) for `empty-capture`, and by Mark
 Rawlings (2015) and Alexander Kurtz (CMancala) for `standard`. To go further, run `scripts/test`
 once and then `scripts/atlas fill --seconds 120`; it keeps what is solved and tries the rest.
+`scripts/atlas add` checks and enters a start that took a longer run of your own. Three starts have
+their own pages: [6x6](6x6/README.md), [6x5 without captures](6x5-no-capture/README.md) and
+[Beach Mancala's 6x4](beach-6x4.md).
 
 ![The values as a heat map](atlas.svg)
 """
