@@ -61,11 +61,17 @@ void SolverOptions::add_cache(Command& command) {
   command.flag("--no-cache", no_cache, "Keep and read no tables").excludes({"--cache-dir"});
 }
 
+void SolverOptions::add_on_disk(Command& command) {
+  command.flag("--on-disk", on_disk, "Let the table exceed --memory, by paging it from the cache")
+      .excludes({"--no-cache"});
+}
+
 void SolverOptions::add_engine(Command& command) {
   add_resources(command);
   command.integer("--tablebase-seeds", "N", tablebase_seeds,
                   "Endgame table size; 0 for none (default: automatic)", 0, kMaxSeeds);
   add_cache(command);
+  add_on_disk(command);
 }
 
 void SolverOptions::add_book(Command& command) {
@@ -88,7 +94,8 @@ Settings SolverOptions::settings() const {
           .tablebase_seeds = tablebase_seeds,
           .cache_dir = no_cache ? "" : folder,
           .book = book,
-          .on_notice = [](const std::string& notice) { say("warning: " + notice); }};
+          .on_notice = [](const std::string& notice) { say("warning: " + notice); },
+          .table_on_disk = on_disk};
 }
 
 Request SolverOptions::request() const {

@@ -28,6 +28,7 @@ struct SolverOptions {
   std::optional<Seeds> tablebase_seeds;
   std::filesystem::path cache_dir;
   bool no_cache = false;
+  bool on_disk = false;
   std::filesystem::path book;
   std::optional<double> seconds;
   std::optional<int> depth;
@@ -35,7 +36,8 @@ struct SolverOptions {
   void add_rules(Command& command);      ///< --rules
   void add_resources(Command& command);  ///< --threads, --memory
   void add_cache(Command& command);      ///< --cache-dir, --no-cache
-  void add_engine(Command& command);     ///< Resources, cache and --tablebase-seeds.
+  void add_on_disk(Command& command);    ///< --on-disk
+  void add_engine(Command& command);     ///< Those three and --tablebase-seeds.
   void add_book(Command& command);       ///< --book
   void add_time(Command& command,
                 const std::string& help = "Stop after this long, such as 30s or 2h");

@@ -102,6 +102,7 @@ Command tablebase_command() {
   options.solver.add_time(build);
   options.solver.add_resources(build);
   options.solver.add_cache(build);
+  options.solver.add_on_disk(build);
   options.output.add_to(build);
   build.run = [&options] { return run_table_build(options); };
 

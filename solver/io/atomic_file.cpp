@@ -74,6 +74,11 @@ void AtomicFile::write(std::string_view bytes) {
   }
 }
 
+void AtomicFile::allocate(std::uint64_t bytes) {
+  errno = posix_fallocate(descriptor_, 0, static_cast<off_t>(bytes));
+  if (errno != 0) fail();
+}
+
 void AtomicFile::commit() {
   if (draft_.empty()) return;
   if (fsync(descriptor_) != 0 || rename(draft_.c_str(), path_.c_str()) != 0) fail();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string_view>
 
@@ -15,6 +16,8 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes);
+  /// Pads the file with zeros up to `bytes`, and claims their room on the disk at once.
+  void allocate(std::uint64_t bytes);
   void commit();
   /// Where the bytes wait until commit(), for libraries that must open a file by name.
   const std::filesystem::path& draft() const { return draft_; }

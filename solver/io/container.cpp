@@ -5,8 +5,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "io/atomic_file.hpp"
-
 namespace kalah::internal {
 namespace {
 
@@ -27,6 +25,21 @@ std::uint64_t chunk_checksum(std::string_view payload, std::size_t chunk, std::u
   return checksum(payload.substr(chunk * Container::kChunk, Container::kChunk), header + chunk);
 }
 
+/// All that comes before the payload, and its checksum.
+std::pair<std::string, std::uint64_t> make_header(const FileKind& kind,
+                                                  std::string_view description,
+                                                  std::size_t payload_size) {
+  ByteWriter fields;
+  fields.put<std::uint32_t>(kind.version);
+  fields.put<std::uint64_t>(description.size());
+  fields.put<std::uint64_t>(payload_size);
+  std::string header = fmt::format("{}{}{}{}", kMagic, kind.tag, fields.bytes(), description);
+  const std::uint64_t header_checksum = checksum(header);
+  header.append(reinterpret_cast<const char*>(&header_checksum), sizeof header_checksum);
+  header.resize(payload_offset(description.size()));
+  return {header, header_checksum};
+}
+
 }  // namespace
 
 std::uint64_t checksum(std::string_view bytes, std::uint64_t seed) {
@@ -36,15 +49,7 @@ std::uint64_t checksum(std::string_view bytes, std::uint64_t seed) {
 void write_container(const std::filesystem::path& path, const FileKind& kind,
                      std::string_view description, std::string_view payload,
                      const std::function<bool()>& keep_going) {
-  ByteWriter fields;
-  fields.put<std::uint32_t>(kind.version);
-  fields.put<std::uint64_t>(description.size());
-  fields.put<std::uint64_t>(payload.size());
-  std::string header = fmt::format("{}{}{}{}", kMagic, kind.tag, fields.bytes(), description);
-  const std::uint64_t header_checksum = checksum(header);
-  header.append(reinterpret_cast<const char*>(&header_checksum), sizeof header_checksum);
-  header.resize(payload_offset(description.size()));
-
+  const auto [header, header_checksum] = make_header(kind, description, payload.size());
   AtomicFile file(path);
   file.write(header);
   ByteWriter checksums;
@@ -58,6 +63,30 @@ void write_container(const std::filesystem::path& path, const FileKind& kind,
   }
   file.write(checksums.bytes());
   file.commit();
+}
+
+ContainerDraft::ContainerDraft(const std::filesystem::path& path, const FileKind& kind,
+                               std::string_view description, std::size_t payload_size)
+    : file_(path), start_(payload_offset(description.size())), payload_size_(payload_size) {
+  std::string header;
+  std::tie(header, header_checksum_) = make_header(kind, description, payload_size);
+  file_.write(header);
+  file_.allocate(start_ + payload_size + 8 * chunks(payload_size));
+  mapping_ = Memory::map(file_.draft(), true);
+}
+
+void ContainerDraft::seal(std::size_t bytes) {
+  const std::string_view whole(mapping_.data<char>() + start_, payload_size_);
+  const std::size_t end = bytes == payload_size_ ? chunks(bytes) : bytes / Container::kChunk;
+  for (; sealed_chunks_ < end; ++sealed_chunks_) {
+    const std::uint64_t sum = chunk_checksum(whole, sealed_chunks_, header_checksum_);
+    std::memcpy(payload() + payload_size_ + 8 * sealed_chunks_, &sum, sizeof sum);
+  }
+}
+
+void ContainerDraft::commit() {
+  seal(payload_size_);
+  file_.commit();
 }
 
 Container::Container(const std::filesystem::path& path, const FileKind& kind)

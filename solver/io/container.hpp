@@ -11,6 +11,7 @@
 #include <atomic>
 #include <vector>
 
+#include "io/atomic_file.hpp"
 #include "io/bytes.hpp"
 #include "io/memory.hpp"
 
@@ -29,6 +30,29 @@ void write_container(const std::filesystem::path& path, const FileKind& kind,
                      std::string_view description, std::string_view payload,
                      const std::function<bool()>& keep_going = {});
 
+/// A file whose payload is computed in place, from front to back, so that it need not fit in
+/// memory. `path` stays as it was until commit().
+class ContainerDraft {
+ public:
+  ContainerDraft(const std::filesystem::path& path, const FileKind& kind,
+                 std::string_view description, std::size_t payload_size);
+
+  const Memory& mapping() const { return mapping_; }
+  /// Zeros at first.
+  std::uint8_t* payload() const { return mapping_.data() + start_; }
+  /// Takes the checksums of the payload's first `bytes`, which must not change again.
+  void seal(std::size_t bytes);
+  void commit();
+
+ private:
+  AtomicFile file_;
+  Memory mapping_;
+  std::uint64_t header_checksum_;
+  std::size_t start_;
+  std::size_t payload_size_;
+  std::size_t sealed_chunks_ = 0;
+};
+
 /// An open, memory-mapped file. A small one is checked whole at once. In a large one each chunk is
 /// checked when it is first asked for, so no byte is ever believed unchecked. Thread-safe.
 class Container {
@@ -39,6 +63,7 @@ class Container {
   Container(const std::filesystem::path& path, const FileKind& kind);
 
   const std::string& name() const { return name_; }
+  const Memory& mapping() const { return file_; }
   std::uint32_t version() const { return version_; }
   ByteReader description() const { return {description_, name_}; }
   std::size_t payload_size() const { return payload_.size(); }

@@ -15,8 +15,6 @@
 namespace kalah::internal {
 namespace {
 
-constexpr std::size_t kHugePage = 2 << 20;
-
 std::size_t round_up(std::size_t bytes, std::size_t unit) {
   return (bytes + unit - 1) / unit * unit;
 }
@@ -41,9 +39,10 @@ void* reserve(std::size_t bytes) {
 
 }  // namespace
 
-Memory Memory::map(const std::filesystem::path& file) {
+Memory Memory::map(const std::filesystem::path& file, bool writable) {
   Memory memory;
-  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int descriptor =
+      open(file.c_str(), (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
   struct stat status {};
   std::string cause;
   if (descriptor < 0 || fstat(descriptor, &status) != 0) {
@@ -51,7 +50,8 @@ Memory Memory::map(const std::filesystem::path& file) {
   } else if (!S_ISREG(status.st_mode)) {
     cause = "not a regular file";
   } else if (status.st_size > 0) {
-    void* data = mmap(nullptr, status.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
+    void* data = mmap(nullptr, status.st_size, writable ? PROT_READ | PROT_WRITE : PROT_READ,
+                      MAP_SHARED, descriptor, 0);
     if (data == MAP_FAILED) {
       cause = std::generic_category().message(errno);
     } else {
@@ -81,7 +81,11 @@ void Memory::grow(std::size_t bytes) {
   }
   data_ = larger;
   size_ = bytes;
-  if (bytes >= kHugePage) madvise(data_, size_, MADV_HUGEPAGE);
+  prefer_huge_pages();
+}
+
+void Memory::prefer_huge_pages() const {
+  if (size_ >= kHugePage) madvise(data_, size_, MADV_HUGEPAGE);
 }
 
 void Memory::release(std::size_t offset, std::size_t bytes) const {

@@ -6,6 +6,8 @@
 
 namespace kalah::internal {
 
+inline constexpr std::size_t kHugePage = 2 << 20;
+
 /// Starts loading a cache line. GCC drops calls to a function that only prefetches, unless it has
 /// some other effect.
 [[gnu::always_inline]] inline void prefetch_line(const void* address) {
@@ -19,8 +21,8 @@ class Memory {
   Memory() = default;
   /// Zeroed, on huge pages where the system allows.
   explicit Memory(std::size_t bytes) { grow(bytes); }
-  /// A read-only view of a file, shared with every process that maps it.
-  static Memory map(const std::filesystem::path& file);
+  /// A view of a file, shared with every process that maps it.
+  static Memory map(const std::filesystem::path& file, bool writable = false);
 
   Memory(Memory&& other) noexcept { *this = std::move(other); }
   Memory& operator=(Memory&& other) noexcept {
@@ -34,6 +36,7 @@ class Memory {
   void grow(std::size_t bytes);
   /// Gives back the whole pages in a range. They then read as zeros, or from the file again.
   void release(std::size_t offset, std::size_t bytes) const;
+  void prefer_huge_pages() const;
 
   template <typename T = std::uint8_t>
   T* data() const {

@@ -15,7 +15,7 @@ Tables::Tables(const Settings& settings, const Tuning& tuning, int pit_count, in
       keyed_seeds_(index.max_seeds(transpositions.key_bits())) {}
 
 double Tables::bytes() const {
-  return static_cast<double>(endgames().layout().bytes() + transpositions.bytes());
+  return endgames().resident_bytes() + static_cast<double>(transpositions.bytes());
 }
 
 std::uint64_t Tables::key(const Position& position) const {

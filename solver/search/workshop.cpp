@@ -38,6 +38,9 @@ Workshop::Workshop(Settings given_settings, Tuning given_tuning)
   if (seeds < 0 || seeds > kMaxSeeds) {
     throw InputError(fmt::format("a table of {} seeds: the limit is 0 to {}", seeds, kMaxSeeds));
   }
+  if (settings.table_on_disk && !settings.tablebase_seeds) {
+    throw InputError("an endgame table on disk needs its size in seeds: it is never automatic");
+  }
 }
 
 Tables& Workshop::tables(int pits) {
@@ -73,8 +76,7 @@ void Workshop::prepare(Tables& tables, Seeds seeds, Watch& watch) {
   const double bytes = bytes_for(tables) - static_cast<double>(tables.transpositions.bytes());
   if (settings.tablebase_seeds) {
     if (tables.endgames().max_seeds() >= *settings.tablebase_seeds) return;
-    tables.store.require_affordable(*settings.tablebase_seeds, bytes);
-    tables.store.grow(*settings.tablebase_seeds, bytes, watch);
+    tables.store.demand(*settings.tablebase_seeds, bytes, (1 - kTranspositionShare) * bytes, watch);
     save(tables, watch);
   } else {
     grow_endgames(tables, seeds, 0.0005, (1 - kTranspositionShare) * bytes, watch);

@@ -98,9 +98,8 @@ std::optional<TableInfo> build_table(const Settings& settings, int pits, Seeds m
       store.discard(damage);
     }
   }
-  store.require_affordable(max_seeds, resources.table_bytes);
   Watch watch(request);
-  store.grow(max_seeds, resources.table_bytes, watch);
+  store.demand(max_seeds, resources.table_bytes, resources.table_bytes, watch);
   store.save([&] { return !watch.cancelled(); });
   if (store.table().max_seeds() < max_seeds || watch.cancelled()) return std::nullopt;
   return describe(store.table(), file);

@@ -139,12 +139,12 @@ class Generator {
 
 }  // namespace
 
-double generation_bytes(const Layout& layout, int threads) {
+double generator_bytes(const Layout& layout, int threads) {
   const int pits = layout.pits();
   const Seeds seeds = layout.max_seeds();
   const std::uint64_t each =
       draft_bytes(layout) + (vectorised(layout) ? vector_scratch_bytes(pits, seeds) : 0);
-  return static_cast<double>(layout.bytes() + each * useful_threads(layout, threads)) +
+  return static_cast<double>(each * useful_threads(layout, threads)) +
          (vectorised(layout) ? RowPlans::bytes(pits, seeds - 1) : 0);
 }
 
@@ -157,10 +157,14 @@ double generation_seconds(Rules rules, int pits, Seeds max_seeds) {
   return rules == Rules::Beach ? 30 * sweep : sweep;
 }
 
-Seeds generate(const Layout& layout, std::uint8_t* table, Seeds done, int threads, Watch& watch) {
+Seeds generate(const Layout& layout, std::uint8_t* table, Seeds done, int threads, Watch& watch,
+               const std::function<void(Seeds)>& on_total) {
   watch.progress.activity = fmt::format("building the {}-seed endgame table", layout.max_seeds());
   Generator generator(layout, table, threads, watch);
-  while (done < layout.max_seeds() && generator.fill_total(done + 1)) ++done;
+  while (done < layout.max_seeds() && generator.fill_total(done + 1)) {
+    ++done;
+    if (on_total) on_total(done);
+  }
   return done;
 }
 

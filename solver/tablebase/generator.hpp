@@ -7,13 +7,14 @@
 
 namespace kalah::internal {
 
-/// The memory that generating `layout` on `threads` takes, the table itself included.
-double generation_bytes(const Layout& layout, int threads);
+/// The memory that generating `layout` on `threads` takes, beside the table itself.
+double generator_bytes(const Layout& layout, int threads);
 /// About how long one thread takes over a table. It plans work, and is the same on every machine.
 double generation_seconds(Rules rules, int pits, Seeds max_seeds);
 
 /// Fills the totals above `done`, and returns the largest that is complete when it ends or `watch`
-/// stops it.
-Seeds generate(const Layout& layout, std::uint8_t* table, Seeds done, int threads, Watch& watch);
+/// stops it. `on_total` is told of each one that is complete.
+Seeds generate(const Layout& layout, std::uint8_t* table, Seeds done, int threads, Watch& watch,
+               const std::function<void(Seeds)>& on_total = {});
 
 }  // namespace kalah::internal

@@ -7,6 +7,12 @@
 #include "tablebase/generator.hpp"
 
 namespace kalah::internal {
+namespace {
+
+/// Of the memory, the most that generating a table on disk may keep from the table's own pages.
+constexpr double kGeneratorShare = 0.6;
+
+}  // namespace
 
 TableStore::TableStore(const Settings& settings, int pits, int threads)
     : settings_(settings), threads_(threads), table_(settings.rules, pits) {
@@ -43,7 +49,8 @@ double TableStore::bytes_needed(Seeds seeds, int threads) const {
   const int bits =
       std::max({cached_bits_, table_.layout().bits(), Layout::bits_needed(rules, seeds)});
   const Layout layout(rules, pits, seeds, bits);
-  return seeds <= cached_seeds_ ? layout.bytes() : generation_bytes(layout, threads);
+  return static_cast<double>(layout.bytes()) +
+         (seeds <= cached_seeds_ ? 0 : generator_bytes(layout, threads));
 }
 
 Seeds TableStore::affordable(Seeds wanted, double bytes) const {
@@ -54,14 +61,55 @@ Seeds TableStore::affordable(Seeds wanted, double bytes) const {
   return fits;
 }
 
-void TableStore::require_affordable(Seeds seeds, double bytes) const {
+void TableStore::demand(Seeds seeds, double bytes, double resident_bytes, Watch& watch) {
   const Seeds fits = affordable(seeds, bytes);
-  if (fits == seeds) return;
-  throw InputError(fmt::format(
-      "a {}-seed endgame table for {} pits needs {}, more than the memory limit leaves ({}); the "
-      "largest that fits has {} seeds",
-      seeds, table_.layout().pits(), format_bytes(bytes_needed(seeds, 1)), format_bytes(bytes),
-      fits));
+  if (fits == seeds) return grow(seeds, bytes, watch);
+  if (!settings_.table_on_disk) {
+    throw InputError(fmt::format(
+        "a {}-seed endgame table for {} pits needs {}, more than the memory limit leaves ({}); the "
+        "largest that fits has {} seeds",
+        seeds, table_.layout().pits(), format_bytes(bytes_needed(seeds, 1)), format_bytes(bytes),
+        fits));
+  }
+  if (cached_seeds_ < seeds && !generate_on_disk(seeds, bytes, watch)) return;
+  table_ = Tablebase::open(file_, seeds);
+  table_.limit_residence(resident_bytes);
+}
+
+bool TableStore::generate_on_disk(Seeds seeds, double bytes, Watch& watch) {
+  if (file_.empty()) throw InputError("an endgame table on disk needs a cache folder");
+  const int pits = table_.layout().pits();
+  const auto refusal = [&](double needed, std::string_view what, double available) {
+    return InputError(fmt::format("a {}-seed endgame table for {} pits needs {} {} ({})", seeds,
+                                  pits, format_bytes(needed), what, format_bytes(available)));
+  };
+  std::error_code error;
+  std::filesystem::create_directories(file_.parent_path(), error);
+  const auto room =
+      static_cast<double>(std::filesystem::space(file_.parent_path(), error).available);
+  if (error) throw Failure(fmt::format("cannot write {}: {}", file_.string(), error.message()));
+  const int bits = Layout::bits_needed(settings_.rules, seeds);
+  const double size = board_count(pits, seeds) * bits / 8;
+  if (!Layout::addressable(pits, seeds) || size > room) {
+    throw refusal(
+        size, fmt::format("of disk, more than is free in {}", file_.parent_path().string()), room);
+  }
+
+  const Layout layout(settings_.rules, pits, seeds, bits);
+  const auto needed = [&](int threads) {
+    return generator_bytes(layout, threads) / kGeneratorShare;
+  };
+  if (needed(1) > bytes) {
+    throw refusal(needed(1), "of memory even on disk, more than the limit leaves", bytes);
+  }
+  int threads = threads_;
+  while (needed(threads) > bytes) --threads;
+  const double resident_bytes = bytes - generator_bytes(layout, threads);
+  if (!Tablebase::generate_file(file_, layout, threads, resident_bytes, watch)) return false;
+  cached_seeds_ = seeds;
+  cached_bits_ = bits;
+  cache_damaged_ = false;
+  return true;
 }
 
 void TableStore::grow(Seeds seeds, double bytes, Watch& watch) {

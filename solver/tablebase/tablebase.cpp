@@ -7,6 +7,15 @@ namespace {
 
 constexpr FileKind kTableFile{"TABL", 1, "an endgame table"};
 
+std::string table_description(const Layout& layout) {
+  ByteWriter fields;
+  fields.put_rules(layout.rules());
+  fields.put<std::uint8_t>(layout.pits());
+  fields.put<std::uint8_t>(layout.max_seeds());
+  fields.put<std::uint8_t>(layout.bits());
+  return std::string(fields.bytes());
+}
+
 }  // namespace
 
 Tablebase::Tablebase(Rules rules, int pits)
@@ -15,7 +24,7 @@ Tablebase::Tablebase(Rules rules, int pits)
       data_(memory_.data()) {}
 
 Tablebase Tablebase::open(const std::filesystem::path& file, Seeds max_seeds) {
-  auto container = std::make_unique<Container>(file, kTableFile);
+  auto container = std::make_unique<MappedFile>(file, kTableFile);
   ByteReader fields = container->description();
   const Rules rules = fields.get_rules();
   const int pits = fields.get<std::uint8_t>();
@@ -31,6 +40,27 @@ Tablebase Tablebase::open(const std::filesystem::path& file, Seeds max_seeds) {
   table.data_ = reinterpret_cast<const std::uint8_t*>(container->unchecked_payload());
   table.file_ = std::move(container);
   return table;
+}
+
+bool Tablebase::generate_file(const std::filesystem::path& file, const Layout& layout, int threads,
+                              double resident_bytes, Watch& watch) {
+  ContainerDraft draft(file, kTableFile, table_description(layout), layout.bytes());
+  const Pager pager(draft.mapping(), resident_bytes);
+  // A total is sealed while the system's cache still has it.
+  const Seeds done = generate(layout, draft.payload(), 0, threads, watch,
+                              [&](Seeds total) { draft.seal(layout.block(0, total + 1)); });
+  if (done < layout.max_seeds()) return false;
+  draft.commit();
+  return true;
+}
+
+double Tablebase::resident_bytes() const {
+  return file_ && file_->pager ? file_->resident_bytes : static_cast<double>(layout_.bytes());
+}
+
+void Tablebase::limit_residence(double bytes) {
+  file_->pager.emplace(file_->mapping(), bytes);
+  file_->resident_bytes = bytes;
 }
 
 Layout Tablebase::extended_layout(Seeds max_seeds) const {
@@ -65,12 +95,7 @@ void Tablebase::extend(Seeds max_seeds, int threads, Watch& watch) {
 
 void Tablebase::save(const std::filesystem::path& file,
                      const std::function<bool()>& keep_going) const {
-  ByteWriter fields;
-  fields.put_rules(layout_.rules());
-  fields.put<std::uint8_t>(layout_.pits());
-  fields.put<std::uint8_t>(layout_.max_seeds());
-  fields.put<std::uint8_t>(layout_.bits());
-  write_container(file, kTableFile, fields.bytes(), bytes(), keep_going);
+  write_container(file, kTableFile, table_description(layout_), bytes(), keep_going);
 }
 
 void Tablebase::check_file() const {

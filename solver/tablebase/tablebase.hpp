@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/container.hpp"
+#include "io/pager.hpp"
 #include "io/watch.hpp"
 #include "tablebase/layout.hpp"
 
@@ -19,10 +20,18 @@ class Tablebase {
   Tablebase(Rules rules, int pits);
   /// Maps a file, and uses no more of it than `max_seeds`. Throws BadFile.
   static Tablebase open(const std::filesystem::path& file, Seeds max_seeds = kMaxSeeds);
+  /// Generates a table straight into a file, of which it holds `resident_bytes` at most. If `watch`
+  /// stops it, it returns false and leaves `file` as it was.
+  static bool generate_file(const std::filesystem::path& file, const Layout& layout, int threads,
+                            double resident_bytes, Watch& watch);
 
   const Layout& layout() const { return layout_; }
   Seeds max_seeds() const { return layout_.max_seeds(); }
   bool from_file() const { return file_ != nullptr; }
+  /// The most memory that it takes.
+  double resident_bytes() const;
+  /// From now on, holds no more than `bytes` of a mapped table at a time.
+  void limit_residence(double bytes);
 
   /// The layout that extend() would give.
   Layout extended_layout(Seeds max_seeds) const;
@@ -58,9 +67,15 @@ class Tablebase {
  private:
   [[noreturn]] void report_damage() const;
 
+  struct MappedFile : Container {
+    using Container::Container;
+    std::optional<Pager> pager;
+    double resident_bytes = 0;  ///< If it has a pager.
+  };
+
   Layout layout_;
   Memory memory_;
-  std::unique_ptr<Container> file_;
+  std::unique_ptr<MappedFile> file_;
   const std::uint8_t* data_ = nullptr;
 };
 

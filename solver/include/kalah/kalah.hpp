@@ -167,6 +167,9 @@ struct Settings {
   std::filesystem::path cache_dir{};       ///< Where endgame tables are kept; empty: nowhere.
   std::filesystem::path book{};            ///< An opening book to answer from, if any.
   std::function<void(const std::string&)> on_notice{};  ///< Warnings, on the caller's thread.
+  /// Lets a table of `tablebase_seeds` be larger than `memory`. It is then generated in
+  /// `cache_dir` and read from there as needed.
+  bool table_on_disk = false;
 };
 
 /// The XDG cache folder that the programs use; empty if the user has none.
