@@ -21,6 +21,7 @@ constexpr std::size_t kSamplesEachRound = 20'000;
 constexpr std::size_t kRoundsKept = 10;
 constexpr std::size_t kBatch = 500;
 constexpr int kBatchesEachRound = 120;
+constexpr double kSolitaireRows = 4e7;
 
 std::set<Position> excluded_positions(int pits, const char* file) {
   std::set<Position> excluded;
@@ -38,26 +39,33 @@ std::set<Position> excluded_positions(int pits, const char* file) {
   return excluded;
 }
 
+/// A network that is told a board's height must meet tables of many sizes.
+Seeds table_seeds(Rules rules, int pits) {
+  const bool large = rules == Rules::NoCapture;
+  const double boards = large ? 6e9 : rules == Rules::Beach ? 4e7 : 3e8;
+  Seeds seeds = 0;
+  while (board_count(pits, seeds + 1) < boards && seeds < (large ? 60 : 30)) ++seeds;
+  return seeds;
+}
+
 void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* output,
            const std::set<Position>& excluded) {
-  Tablebase table(rules, pits);
-  Seeds table_seeds = 0;
-  while (board_count(pits, table_seeds + 1) < (rules == Rules::Beach ? 4e7 : 3e8) &&
-         table_seeds < 30) {
-    ++table_seeds;
-  }
   Watch watch;
-  table.extend(table_seeds, 1, watch);
+  Tablebase table(rules, pits);
+  table.extend(table_seeds(rules, pits), 1, watch);
+  Solitaire solitaire(pits);
+  if (rules == Rules::NoCapture) solitaire.extend(kMaxSeeds, kSolitaireRows, watch);
 
   std::mt19937_64 random(seed);
-  const auto model = std::make_unique<Model>(pits, random);
+  const int columns = Network::columns(rules, pits);
+  const auto model = std::make_unique<Model>(columns, random);
   std::vector<Sample> samples;
   for (int round = 1; round <= rounds; ++round) {
     const Evaluator evaluator(rules, model->quantised());
 
     const std::size_t kept = std::min<std::size_t>(round / 8, kRoundsKept) * kSamplesEachRound;
     if (samples.size() > kept) samples.erase(samples.begin(), samples.end() - kept);
-    add_samples(evaluator, table, excluded, random, kSamplesEachRound, samples);
+    add_samples(evaluator, table, solitaire, excluded, random, kSamplesEachRound, samples);
 
     const float rate = 0.004F * static_cast<float>(rounds + 1 - round) / static_cast<float>(rounds);
     std::vector<Sample> batch(kBatch);
@@ -72,7 +80,7 @@ void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* ou
     }
   }
   AtomicFile file(output);
-  file.write({reinterpret_cast<const char*>(model->quantised().get()), Network::bytes(pits)});
+  file.write({reinterpret_cast<const char*>(model->quantised().get()), Network::bytes(columns)});
   file.commit();
 }
 

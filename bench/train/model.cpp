@@ -37,7 +37,7 @@ Integer fixed_point(float weight, int bits) {
 
 }  // namespace
 
-Model::Model(int pits, std::mt19937_64& random) : pits_(pits) {
+Model::Model(int columns, std::mt19937_64& random) : columns_(columns) {
   const auto noise = [&](float size) {
     return (static_cast<int>(random() % 2001) - 1000) * size / 1000;
   };
@@ -51,8 +51,8 @@ Model::Model(int pits, std::mt19937_64& random) : pits_(pits) {
     }
   }
   // Starting linear in the counts gives rare, full pits sensible weights.
-  for (int pit = 0; pit < pits; ++pit) {
-    for (auto& side : weights_.first[pit]) {
+  for (int column = 0; column < columns; ++column) {
+    for (auto& side : weights_.first[column]) {
       for (int unit = 0; unit < kFirst; ++unit) {
         const float slope = noise(0.03F);
         for (int count = 0; count < Network::kCounts; ++count) {
@@ -73,9 +73,9 @@ KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const S
     alignas(64) float first[kFirst] = {};
     for (int side = 0; side < 2; ++side)
       add_scaled<kFirst>(first, weights_.need[side][sample.need[side]], 1);
-    for (int pit = 0; pit < pits_; ++pit) {
+    for (int column = 0; column < columns_; ++column) {
       for (int side = 0; side < 2; ++side) {
-        add_scaled<kFirst>(first, weights_.first[pit][side][sample.counts[pit][side]], 1);
+        add_scaled<kFirst>(first, weights_.first[column][side][sample.counts[column][side]], 1);
       }
     }
     int active[kFirst + 1];
@@ -113,9 +113,10 @@ KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const S
     for (int i = 0; i < kFirst; ++i) first_slope[i] = first[i] > 0 ? first_slope[i] : 0;
     for (int side = 0; side < 2; ++side)
       add_scaled<kFirst>(gradient_.need[side][sample.need[side]], first_slope, 1);
-    for (int pit = 0; pit < pits_; ++pit) {
+    for (int column = 0; column < columns_; ++column) {
       for (int side = 0; side < 2; ++side) {
-        add_scaled<kFirst>(gradient_.first[pit][side][sample.counts[pit][side]], first_slope, 1);
+        add_scaled<kFirst>(gradient_.first[column][side][sample.counts[column][side]], first_slope,
+                           1);
       }
     }
   }
@@ -124,7 +125,7 @@ KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const S
 
 KALAH_WIDEST_VECTORS void Model::descend(float rate) {
   const std::size_t count =
-      (offsetof(Weights, first) + pits_ * sizeof(weights_.first[0])) / sizeof(float);
+      (offsetof(Weights, first) + columns_ * sizeof(weights_.first[0])) / sizeof(float);
   auto* __restrict weights = reinterpret_cast<float*>(&weights_);
   auto* __restrict gradient = reinterpret_cast<float*>(&gradient_);
   auto* __restrict mean = reinterpret_cast<float*>(&mean_);
@@ -165,12 +166,12 @@ std::shared_ptr<const Network> Model::quantised() const {
       }
     }
   }
-  for (int pit = 0; pit < pits_; ++pit) {
+  for (int column = 0; column < columns_; ++column) {
     for (int side = 0; side < 2; ++side) {
       for (int count = 0; count < Network::kCounts; ++count) {
         for (int i = 0; i < kFirst; ++i) {
-          network->first[pit][side][count][i] =
-              fixed_point<std::int16_t>(weights_.first[pit][side][count][i], Network::kUnitBits);
+          network->first[column][side][count][i] =
+              fixed_point<std::int16_t>(weights_.first[column][side][count][i], Network::kUnitBits);
         }
       }
     }

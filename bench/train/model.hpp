@@ -11,7 +11,8 @@ namespace kalah::train {
 using internal::Network;
 
 struct Sample {
-  std::array<std::array<std::uint8_t, 2>, kMaxPits> counts{};  ///< By pit, the mover's first.
+  /// By column, the mover's first.
+  std::array<std::array<std::uint8_t, 2>, Network::kMostColumns> counts{};
   std::array<std::uint8_t, 2> need{};  ///< Zeros for no question, and then no cost.
   float margin = 0;
   float cost = 0;
@@ -19,7 +20,7 @@ struct Sample {
 
 class Model {
  public:
-  Model(int pits, std::mt19937_64& random);
+  Model(int columns, std::mt19937_64& random);
 
   /// One step of gradient descent. Returns the batch's mean absolute errors: margin, cost.
   std::array<double, 2> fit(std::span<const Sample> batch, float rate);
@@ -31,13 +32,13 @@ class Model {
     float second_bias[Network::kSecond];
     float output[2][Network::kSecond];
     float need[2][Network::kNeeds][Network::kFirst];
-    float first[kMaxPits][2][Network::kCounts][Network::kFirst];
+    float first[Network::kMostColumns][2][Network::kCounts][Network::kFirst];
   };
 
   std::array<double, 2> add_gradient(std::span<const Sample> batch);
   void descend(float rate);
 
-  int pits_;
+  int columns_;
   Weights weights_{};
   Weights gradient_{};
   Weights mean_{};

@@ -1,6 +1,8 @@
 // Each game is one random path down the tree that the prover would search for a question near the
 // start's value. A position's margin is labelled by a short look-ahead. Its cost is one node plus
 // each child's cost times the chance that the children before it all fail.
+//
+// Under `no-capture`, each game counts its costs down to a table size of its own, the horizon.
 #include "self_play.hpp"
 
 #include <cmath>
@@ -17,6 +19,8 @@ constexpr int kDepth = 2;
 constexpr double kDoubt = 1.2;
 /// How far a cost label trusts the rest of its own path over the network.
 constexpr double kPathWeight = 0.6;
+/// Under `no-capture`, the share of a child's nodes that its costliest sibling does not visit too.
+constexpr double kUnshared = 0.6;
 
 struct Child {
   Position next;
@@ -31,13 +35,15 @@ struct Visit {
   Sample sample;
   bool excluded = false;
   double other_nodes = 1;
+  double costliest_other = 0;
   Child followed{};
 };
 
 /// A start with a few seeds moved; more than the two of the published fair boards.
-Position random_start(int pits, std::mt19937_64& random) {
+Position random_start(Rules rules, int pits, std::mt19937_64& random) {
   constexpr std::array<int, kMaxPits> kMostByPits{14, 14, 14, 14, 9, 6, 8, 8, 4, 4};
-  const int most = kMostByPits[pits - 1];
+  constexpr std::array<int, kMaxPits> kMostWithoutCaptures{14, 14, 14, 18, 9, 6, 4, 3, 3, 2};
+  const int most = (rules == Rules::NoCapture ? kMostWithoutCaptures : kMostByPits)[pits - 1];
   std::vector<Seeds> counts(2 * pits, most - static_cast<int>(random() % (most - 1)));
   for (int moved = 4 + static_cast<int>(random() % 4); moved > 0; --moved) {
     Seeds& from = counts[random() % counts.size()];
@@ -50,16 +56,24 @@ Position random_start(int pits, std::mt19937_64& random) {
 
 class SelfPlay {
  public:
-  SelfPlay(const Evaluator& evaluator, const Tablebase& table, std::mt19937_64& random)
+  SelfPlay(const Evaluator& evaluator, const Tablebase& table, const Solitaire& solitaire,
+           std::mt19937_64& random)
       : evaluator_(evaluator),
         table_(table),
+        solitaire_(solitaire),
+        no_capture_(evaluator.rules() == Rules::NoCapture),
+        horizon_(table.max_seeds()),
         random_(random),
         lookahead_(Lookahead::make(evaluator, table, Horizon::Guess, 1 << 12)) {}
 
   void play_game(const std::set<Position>& excluded, std::vector<Sample>& samples) {
-    Position position = random_start(table_.layout().pits(), random_);
+    Position position = random_start(evaluator_.rules(), table_.layout().pits(), random_);
     if (position.over()) return;
     const Seeds seeds = position.seeds_in_pits();
+    if (no_capture_) {
+      horizon_ = table_.max_seeds() - static_cast<Seeds>(random_() % (table_.max_seeds() / 2 + 1));
+      if (seeds <= horizon_) return;
+    }
     Seeds need = std::clamp<Seeds>(
         std::lround((margin(position) + seeds) / 2 + 6 * uniform() - 2.5), 1, seeds);
     std::vector<Visit> path;
@@ -69,7 +83,9 @@ class SelfPlay {
           path.emplace_back(Visit{sample_of(position, need), excluded.contains(position)});
       const Child* followed = pick(children);
       for (const Child& child : children) {
-        if (&child != followed) visit.other_nodes += child.reached * child.nodes;
+        if (&child == followed) continue;
+        visit.other_nodes += child.reached * child.nodes;
+        visit.costliest_other = std::max(visit.costliest_other, child.reached * child.nodes);
       }
       if (!followed) break;
       visit.followed = *followed;
@@ -82,10 +98,15 @@ class SelfPlay {
       const Child& child = visit->followed;
       const double nodes =
           std::pow(child.nodes, 1 - kPathWeight) * std::exp2(kPathWeight * cost_below);
-      cost_below = std::log2(visit->other_nodes + child.reached * nodes);
+      const double all = visit->other_nodes + child.reached * nodes;
+      const double least = 1 + std::max(visit->costliest_other, child.reached * nodes);
+      cost_below = std::log2(no_capture_ ? std::lerp(least, all, kUnshared) : all);
       visit->sample.cost = static_cast<float>(cost_below);
       // The look-ahead asks for margins without a question, and `beach` has no prover.
-      if (evaluator_.rules() == Rules::Beach || random_() % 5 == 0) visit->sample.need = {};
+      if (evaluator_.rules() == Rules::Beach || random_() % 5 == 0) {
+        visit->sample.need = {};
+        visit->sample.counts[table_.layout().pits()] = {};
+      }
       if (!visit->excluded) samples.push_back(visit->sample);
     }
   }
@@ -108,9 +129,17 @@ class SelfPlay {
       sample.counts[pit - 1][0] = std::min(position.own(pit), Network::kCounts - 1);
       sample.counts[pit - 1][1] = std::min(position.other(pit), Network::kCounts - 1);
     }
+    sample.counts[position.pits()] = Network::height_column(position.seeds_in_pits() - horizon_);
     sample.need[0] = std::min(need, Network::kNeeds - 1);
     sample.need[1] = std::min(position.seeds_in_pits() - need + 1, Network::kNeeds - 1);
     return sample;
+  }
+
+  Bounds sure_bounds(const Position& position) const {
+    if (!no_capture_) return {-position.seeds_in_pits(), position.seeds_in_pits()};
+    if (position.over()) return trivial_bounds(position);
+    return with_pits(position.pits(),
+                     [&]<int Pits>() { return solitaire_.bounds(Board<Pits>::of(position)); });
   }
 
   Child child_of(const Position& position, Seeds need, Pit pit) const {
@@ -118,13 +147,15 @@ class SelfPlay {
     const Seeds seeds = step.next.seeds_in_pits();
     const Seeds left = need - (step.extra_turn ? step.next.own_store() : step.next.other_store());
     Child child{without_stores(step.next), step.extra_turn ? left : seeds - left + 1};
-    double yes = child.need <= 0;
-    if (child.need > 0 && child.need <= seeds) {
-      if (seeds <= table_.max_seeds()) {
+    const Bounds sure = sure_bounds(child.next);
+    const Margin target = 2 * child.need - seeds;
+    double yes = sure.lower >= target;
+    if (!decides(sure, target)) {
+      if (seeds <= horizon_) {
         yes = table_.value(child.next) + seeds >= 2 * child.need;
       } else {
         const Opinion opinion = with_pits(position.pits(), [&]<int Pits>() {
-          return evaluator_.opinion(Board<Pits>::of(child.next), seeds, child.need);
+          return evaluator_.opinion(Board<Pits>::of(child.next), seeds, child.need, horizon_);
         });
         const double slack =
             static_cast<double>(opinion.margin) / kSeed + seeds - 2 * child.need + 1;
@@ -167,16 +198,19 @@ class SelfPlay {
 
   const Evaluator& evaluator_;
   const Tablebase& table_;
+  const Solitaire& solitaire_;
+  bool no_capture_;
+  Seeds horizon_;
   std::mt19937_64& random_;
   std::unique_ptr<Lookahead> lookahead_;
 };
 
 }  // namespace
 
-void add_samples(const Evaluator& evaluator, const Tablebase& table,
+void add_samples(const Evaluator& evaluator, const Tablebase& table, const Solitaire& solitaire,
                  const std::set<Position>& excluded, std::mt19937_64& random, std::size_t count,
                  std::vector<Sample>& samples) {
-  SelfPlay self_play(evaluator, table, random);
+  SelfPlay self_play(evaluator, table, solitaire, random);
   for (const std::size_t wanted = samples.size() + count; samples.size() < wanted;) {
     self_play.play_game(excluded, samples);
   }

@@ -4,13 +4,14 @@
 
 #include "eval/evaluator.hpp"
 #include "model.hpp"
+#include "tablebase/solitaire.hpp"
 #include "tablebase/tablebase.hpp"
 
 namespace kalah::train {
 
 /// Appends at least `count` labelled positions, none of them in `excluded`.
 void add_samples(const internal::Evaluator& evaluator, const internal::Tablebase& table,
-                 const std::set<Position>& excluded, std::mt19937_64& random, std::size_t count,
-                 std::vector<Sample>& samples);
+                 const internal::Solitaire& solitaire, const std::set<Position>& excluded,
+                 std::mt19937_64& random, std::size_t count, std::vector<Sample>& samples);
 
 }  // namespace kalah::train

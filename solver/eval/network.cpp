@@ -15,8 +15,8 @@ namespace kalah::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-Opinion infer(const Network& network, int pits, const std::uint8_t* own, const std::uint8_t* other,
-              Seeds own_need, Seeds other_need) {
+Opinion infer(const Network& network, int columns, const std::uint8_t* own,
+              const std::uint8_t* other, Seeds own_need, Seeds other_need) {
   constexpr hn::CappedTag<std::int16_t, 32> kShorts;
   constexpr int kStep = hn::MaxLanes(kShorts);
   constexpr int kVectors = Network::kFirst / kStep;
@@ -30,9 +30,9 @@ Opinion infer(const Network& network, int pits, const std::uint8_t* own, const s
   };
   add_rows(network.need[0][std::min(own_need, Network::kNeeds - 1)],
            network.need[1][std::min(other_need, Network::kNeeds - 1)]);
-  for (int pit = 0; pit < pits; ++pit) {
-    add_rows(network.first[pit][0][std::min<int>(own[pit], Network::kCounts - 1)],
-             network.first[pit][1][std::min<int>(other[pit], Network::kCounts - 1)]);
+  for (int column = 0; column < columns; ++column) {
+    add_rows(network.first[column][0][std::min<int>(own[column], Network::kCounts - 1)],
+             network.first[column][1][std::min<int>(other[column], Network::kCounts - 1)]);
   }
   alignas(64) std::int16_t first[Network::kFirst];
   for (int i = 0; i < kVectors; ++i) {

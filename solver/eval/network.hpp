@@ -2,6 +2,8 @@
 // order moves and never enter a proof.
 #pragma once
 
+#include <algorithm>
+
 #include "kalah/kalah.hpp"
 
 namespace kalah::internal {
@@ -17,9 +19,10 @@ struct Opinion {
 
 /// Each pit's count and the question, one-hot, then two layers of rectified units, in integers so
 /// that every processor gives the same score. A weights file is this struct's bytes, up to the last
-/// pit used.
+/// column used.
 struct alignas(64) Network {
   static constexpr int kCounts = 32;  ///< Fuller pits read as the fullest.
+  static constexpr int kMostColumns = kMaxPits + 1;
   static constexpr int kNeeds = 48;
   static constexpr int kFirst = 64;
   static constexpr int kSecond = 32;
@@ -34,16 +37,25 @@ struct alignas(64) Network {
   std::int32_t output[2][kSecond];
   /// By the seeds that the mover needs, and that the opponent needs to stop it; 0: no question.
   std::int16_t need[2][kNeeds][kFirst];
-  /// By pit, then side (the mover first), then count.
-  std::int16_t first[kMaxPits][2][kCounts][kFirst];
+  /// By column, then side (the mover first), then count.
+  std::int16_t first[kMostColumns][2][kCounts][kFirst];
 
-  static constexpr std::size_t bytes(int pits) {
-    return offsetof(Network, first) + pits * sizeof(first[0]);
+  /// A column is a pair of counts: one for each pit, and under `no-capture` one more. There the
+  /// cheapest proof may end in the endgame table or at a solitaire bound, and which it is depends
+  /// on the board's height: its seeds beyond those of the table.
+  static constexpr int columns(Rules rules, int pits) { return pits + (rules == Rules::NoCapture); }
+  static constexpr std::array<std::uint8_t, 2> height_column(Seeds height) {
+    const Seeds low = std::min(height, kCounts - 1);
+    return {static_cast<std::uint8_t>(low),
+            static_cast<std::uint8_t>(std::min(height - low, kCounts - 1))};
+  }
+  static constexpr std::size_t bytes(int columns) {
+    return offsetof(Network, first) + columns * sizeof(first[0]);
   }
 };
 
-/// `own` and `other` point to a byte a pit.
-using Inference = Opinion (*)(const Network& network, int pits, const std::uint8_t* own,
+/// `own` and `other` point to a byte a column.
+using Inference = Opinion (*)(const Network& network, int columns, const std::uint8_t* own,
                               const std::uint8_t* other, Seeds own_need, Seeds other_need);
 /// The fastest implementation that this processor runs.
 Inference best_inference();

@@ -15,8 +15,9 @@ std::shared_ptr<const Network> trained_network(Rules rules, int pits) {
 #include "weights.inc"
   };
   const std::string game = std::string(name(rules)) + "-" + std::to_string(pits);
+  const std::size_t bytes = Network::bytes(Network::columns(rules, pits));
   for (const Weights& weights : kBuiltIn) {
-    if (weights.game != game || weights.bytes.size() != Network::bytes(pits)) continue;
+    if (weights.game != game || weights.bytes.size() != bytes) continue;
     const auto network = std::make_shared<Network>();
     std::memcpy(network.get(), weights.bytes.data(), weights.bytes.size());
     return network;

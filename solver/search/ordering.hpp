@@ -58,14 +58,16 @@ inline Score priority_noise(std::uint64_t key) {
 
 /// How the network's guesses are used.
 struct Temper {
-  int confidence;       ///< Multiplies a guessed slack.
+  int confidence;  ///< Multiplies a guessed slack.
+  Seeds
+      learned_above;  ///< Boards this near the endgame table are too cheap to pay for the network.
   Score scouted_above;  ///< Cheaper moves are not worth scouting.
 };
 
-/// Without captures a margin is easier to guess, and a cost is guessed too high: the network
-/// counts a tree, and those games transpose far more.
+/// Without captures a margin is easier to guess, and waiting moves make even the boards next to
+/// the table costly.
 inline Temper temper(Rules rules) {
-  return rules == Rules::NoCapture ? Temper{2, 12 * kBit} : Temper{1, 8 * kBit};
+  return rules == Rules::NoCapture ? Temper{2, 0, 6 * kBit} : Temper{1, 6, 8 * kBit};
 }
 
 /// One thread's ordering.
@@ -83,7 +85,7 @@ class Ordering {
                                    Branches<Pits>& branches, const auto& visit) const {
     const std::span<OpenMove> open = branches.open();
     const bool learned = tables_.evaluator.learned() && slack > -kLearnedWithin &&
-                         node.seeds > tree_.table_seeds + kLearnedAbove;
+                         node.seeds > tree_.table_seeds + temper_.learned_above;
     if (learned) {
       ask_network(node, beta, branches);
     } else {
@@ -94,8 +96,6 @@ class Ordering {
   }
 
  private:
-  /// Boards this near the endgame table have subtrees too small to pay for the network.
-  static constexpr Seeds kLearnedAbove = 6;
   /// Where the mover is expected to fall this far short, all moves are searched in any order.
   static constexpr Score kLearnedWithin = 3 * kSeed;
   /// Moves whose priority is this near the best are its rivals.
@@ -123,7 +123,8 @@ class Ordering {
     for (OpenMove& open : branches.open()) {
       const TreeMove<Pits>& move = branches.moves[open.index];
       const Seeds need = (move.beta(beta) + move.node.seeds + 1) / 2;
-      const Opinion opinion = tables_.evaluator.opinion(move.node.board, move.node.seeds, need);
+      const Opinion opinion =
+          tables_.evaluator.opinion(move.node.board, move.node.seeds, need, tree_.table_seeds);
       const Score margin = move.stored * kSeed + (move.again ? opinion.margin : -opinion.margin);
       open.slack = temper_.confidence * (margin - border * kSeed);
       open.cost = opinion.cost;

@@ -10,12 +10,14 @@ Tables::Tables(const Settings& settings, const Tuning& tuning, int pit_count, in
       shuffled(tuning.shuffled_ordering),
       index(pits),
       store(settings, pits, threads),
+      solitaire(pits),
       transpositions(tuning.transposition_bytes.value_or(128 << 10)),
       ledger(std::clamp<std::size_t>(memory / 200 / Ledger::kBytesEach, 4 << 10, 128 << 10)),
       keyed_seeds_(index.max_seeds(transpositions.key_bits())) {}
 
 double Tables::bytes() const {
-  return endgames().resident_bytes() + static_cast<double>(transpositions.bytes());
+  return endgames().resident_bytes() +
+         static_cast<double>(solitaire.bytes() + transpositions.bytes());
 }
 
 std::uint64_t Tables::key(const Position& position) const {
@@ -31,7 +33,12 @@ Bounds Tables::known(const Position& position) const {
   if (seeds <= endgames().max_seeds()) return exactly(endgames().value(position));
   const Bounds margin = seeds <= keyed_seeds_ ? transpositions.find(key(position), seeds)
                                               : ledger.find(without_stores(position));
-  return shifted(intersection(margin, {-seeds, seeds}), store_lead(position));
+  const Bounds sure = evaluator.rules() != Rules::NoCapture
+                          ? Bounds{-seeds, seeds}
+                          : with_pits(pits, [&]<int Pits>() {
+                              return solitaire.bounds(Board<Pits>::of(position));
+                            });
+  return shifted(intersection(margin, sure), store_lead(position));
 }
 
 void Tables::prefetch(const Position& position) const {

@@ -4,6 +4,7 @@
 #include "game/board.hpp"
 #include "search/ledger.hpp"
 #include "search/transposition.hpp"
+#include "tablebase/solitaire.hpp"
 #include "tablebase/store.hpp"
 
 namespace kalah::internal {
@@ -50,6 +51,7 @@ class Tables {
   const bool shuffled;  ///< Whether the prover disturbs its ordering.
   const BoardIndex index;
   TableStore store;
+  Solitaire solitaire;  ///< It bounds values only under `no-capture`.
   TranspositionTable transpositions;
   Ledger ledger;
   BusyBoards busy;

@@ -11,6 +11,8 @@ struct TreeNode {
   Board<Pits> board;
   std::uint64_t key;  ///< Its bit in the endgame table if it is there, else its number.
   Seeds seeds;
+  /// If it has a number: the seeds that the mover and the opponent are sure to end with.
+  std::array<std::uint8_t, 2> sure;
 };
 
 template <int Pits>
@@ -71,6 +73,11 @@ class Tree {
     } else if (node.seeds <= keyed_seeds) {
       node.key = tables_.index(own, other);
       tables_.transpositions.prefetch(node.key);
+      node.sure = {};
+      if (rules_ == Rules::NoCapture) {
+        node.sure[0] = tables_.solitaire.sure_seeds(board.own, own);
+        node.sure[1] = tables_.solitaire.sure_seeds(board.other, other);
+      }
     } else {
       node.key = board.hash();
     }
@@ -78,8 +85,9 @@ class Tree {
 
   [[gnu::always_inline]] Bounds look_up(const Node& node) const {
     if (node.seeds <= table_seeds) return exactly(endgames_.probe(node.key, node.seeds));
-    if (node.seeds <= keyed_seeds) return tables_.transpositions.find(node.key, node.seeds);
-    return tables_.known(node.board.position());
+    if (node.seeds > keyed_seeds) return tables_.known(node.board.position());
+    return intersection(tables_.transpositions.find(node.key, node.seeds),
+                        {2 * node.sure[0] - node.seeds, node.seeds - 2 * node.sure[1]});
   }
 
   /// Lists the open moves, each with `slack`. A result of `beta` or more is a proven lower bound,

@@ -17,6 +17,9 @@ constexpr double kGrowthShare = 0.25;
 constexpr double kTouchSecondsEachByte = 2e-9;
 /// Of the memory, what the endgame table leaves to the transposition table.
 constexpr double kTranspositionShare = 0.2;
+/// A solitaire row costs a byte, and a twentieth of a node's time.
+constexpr double kSolitaireRowsEachNode = 2;
+constexpr double kSolitaireShare = 0.01;
 
 }  // namespace
 
@@ -107,8 +110,15 @@ void Workshop::grow(Tables& tables, Seeds seeds, double nodes, Watch& watch) {
   const double memory = bytes_for(tables);
   const auto now = static_cast<double>(tables.transpositions.bytes());
   const double seconds = kGrowthShare * (watch.deadline - watch.seconds()) * resources.threads;
+  if (settings.rules == Rules::NoCapture && tables.endgames().max_seeds() < seeds) {
+    const double rows = kSolitaireRowsEachNode * std::min(nodes, seconds / kNodeSeconds);
+    const double unused = memory - tables.bytes() + static_cast<double>(tables.solitaire.bytes());
+    tables.solitaire.extend(seeds, std::min({rows, kSolitaireShare * memory, unused}), watch);
+  }
+  const double others =
+      static_cast<double>(tables.solitaire.bytes()) + std::max(now, kTranspositionShare * memory);
   grow_endgames(tables, seeds, std::min(seconds, kTableShare * nodes * kNodeSeconds),
-                memory - std::max(now, kTranspositionShare * memory), watch);
+                memory - others, watch);
 
   if (tuning.transposition_bytes || tables.endgames().max_seeds() >= seeds) return;
   // Growing needs room for the old table beside the new, so it goes in large steps.

@@ -23,7 +23,7 @@ TEST_CASE("every instruction set gives the same opinions") {
       Board<6> board;
       for (Seeds seed = 0; seed <= i; ++seed)
         (random() % 2 ? board.own : board.other).add(random() % 6, 1);
-      const Opinion opinion = evaluator.opinion(board, i + 1, i / 2 + 1);
+      const Opinion opinion = evaluator.opinion(board, i + 1, i / 2 + 1, 0);
       scores.insert(scores.end(), {opinion.margin, opinion.cost, evaluator(board)});
     }
     CHECK(scores == opinions.front());
