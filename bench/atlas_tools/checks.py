@@ -1,7 +1,9 @@
 """Checks the atlas's values against print, a second solve and the naive solver."""
 
+import argparse
 import csv
 import math
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -12,6 +14,18 @@ from .table import Key, Row, start_options, start_position
 NAIVE_BOARDS = 3e6
 NAIVE_BEACH_BOARDS = 5e4
 NAIVE_SECONDS = 120
+
+
+def table_options(command: str) -> list[str]:
+    """A second solve builds its own table, unless the first one's was too large for memory."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--on-disk", action="store_true")
+    parser.add_argument("--memory")
+    parser.add_argument("--cache-dir")
+    given, _ = parser.parse_known_args(shlex.split(command))
+    options = ["--on-disk" if given.on_disk else "--no-cache"]
+    options += [f"--memory={given.memory}"] if given.memory else []
+    return options + ([f"--cache-dir={given.cache_dir}"] if given.on_disk and given.cache_dir else [])
 
 
 class Checker:
@@ -52,7 +66,7 @@ class Checker:
         # Only a table of the whole game settles beach, so there the other size is a larger one.
         size = min(255, table_seeds + 1) if row.rules == "beach" else max(0, table_seeds - 1)
         options = [*start_options(row.key), "--best-only", "--ordering", "shuffled"]
-        options += ["--threads", "3", "--tablebase-seeds", str(size), "--no-cache"]
+        options += ["--threads", "3", "--tablebase-seeds", str(size), *table_options(row.command)]
         again = solve([str(self.build / "solve")], *options, f"--time={20 * row.seconds + 5}s")
         if not again["lower"] <= row.lower <= again["upper"]:
             raise ValueError(f"{row.command} gives {row.value}, but not with {' '.join(options)}")

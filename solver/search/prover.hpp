@@ -1,5 +1,5 @@
-// The search that proves values. It has no horizon: every leaf is a finished game, a table value
-// or an earlier proof, and guesses decide only the order of moves.
+// The search that proves values. It has no horizon: every leaf is a finished game, a table's value
+// or bound, or an earlier proof, and guesses decide only the order of moves.
 #pragma once
 
 #include "search/tables.hpp"

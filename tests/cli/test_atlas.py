@@ -79,6 +79,19 @@ class AtlasTest(unittest.TestCase):
             add(json.dumps(answer | {"exact": False, "value": None, "upper": value + 2}))
             self.assertEqual(rows(folder), [row])
 
+    def test_a_table_on_disk_serves_the_second_solve_too(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            options = ["--best-only", "--tablebase-seeds=19", "--on-disk", "--memory", "80M"]
+            options += ["--cache-dir", folder]
+            command = [BUILD / "solve", "--seeds=2", "--rules=no-capture", "--format=json"]
+            (folder / "answer").write_bytes(subprocess.check_output([*command, *options]))
+            add = ["add", "--build", BUILD, folder / "answer", "--", *options]
+            done = atlas("--results", folder, *add)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            (row,) = rows(folder)
+            self.assertEqual((row["value"], row["checks"]), ("-2", "second-solve"))
+
     def test_the_forecast_grows_with_the_seeds(self):
         command = [sys.executable, ROOT / "scripts/forecast", "--build", BUILD, "--pits", "4"]
         command += ["--seeds", "4", "--games", "2", "--left", "16", "26", "--"]

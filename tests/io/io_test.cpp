@@ -2,14 +2,17 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <random>
 #include <thread>
 
 #include "io/atomic_file.hpp"
 #include "io/container.hpp"
 #include "io/machine.hpp"
+#include "io/pager.hpp"
 #include "support/files.hpp"
 
 namespace {
@@ -270,4 +273,25 @@ TEST_CASE("the CPU set limits the cores") {
     if (sched_setaffinity(0, sizeof one, &one) == 0) cores = usable_cores();
   }).join();
   CHECK(cores == 1);
+}
+
+TEST_CASE("a pager gives back a file's pages, and loses nothing written to them") {
+  constexpr std::size_t kBytes = 32 << 20;
+  const support::TempDir folder;
+  const auto file = folder.path() / "paged";
+  support::write_file(file, std::string(kBytes, '\0'));
+  const Memory mapping = Memory::map(file, true);
+  const auto resident = [] {
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages >> pages;
+    return pages * getpagesize();
+  };
+  const std::size_t limit = resident() + kBytes / 2;
+  {
+    const Pager pager(mapping, kBytes / 4.0);
+    std::fill_n(mapping.data(), kBytes, 'x');
+    for (int waits = 0; waits < 10'000 && resident() > limit; ++waits) usleep(1000);
+    CHECK(resident() <= limit);
+  }
+  CHECK(support::read_file(file).find_first_not_of('x') == std::string::npos);
 }
