@@ -58,16 +58,13 @@ inline Score priority_noise(std::uint64_t key) {
 
 /// How the network's guesses are used.
 struct Temper {
-  int confidence;  ///< Multiplies a guessed slack.
-  Seeds
-      learned_above;  ///< Boards this near the endgame table are too cheap to pay for the network.
+  int confidence;       ///< Multiplies a guessed slack.
   Score scouted_above;  ///< Cheaper moves are not worth scouting.
 };
 
-/// Without captures a margin is easier to guess, and waiting moves make even the boards next to
-/// the table costly.
+/// Without captures a margin is easier to guess, and scouting gains less.
 inline Temper temper(Rules rules) {
-  return rules == Rules::NoCapture ? Temper{2, 0, 6 * kBit} : Temper{1, 6, 8 * kBit};
+  return rules == Rules::NoCapture ? Temper{2, 9 * kBit} : Temper{1, 8 * kBit};
 }
 
 /// One thread's ordering.
@@ -85,7 +82,7 @@ class Ordering {
                                    Branches<Pits>& branches, const auto& visit) const {
     const std::span<OpenMove> open = branches.open();
     const bool learned = tables_.evaluator.learned() && slack > -kLearnedWithin &&
-                         node.seeds > tree_.table_seeds + temper_.learned_above;
+                         node.seeds > tree_.table_seeds + kLearnedAbove;
     if (learned) {
       ask_network(node, beta, branches);
     } else {
@@ -96,6 +93,8 @@ class Ordering {
   }
 
  private:
+  /// Boards this near the endgame table have subtrees too small to pay for the network.
+  static constexpr Seeds kLearnedAbove = 6;
   /// Where the mover is expected to fall this far short, all moves are searched in any order.
   static constexpr Score kLearnedWithin = 3 * kSeed;
   /// Moves whose priority is this near the best are its rivals.
