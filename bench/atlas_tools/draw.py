@@ -16,7 +16,7 @@ its first moves' values, its cost, its checks and the command that reproduces it
 | _+2_ | agrees with a published win, draw or loss; we have not found the margin in print |
 | +2 | not found in print; solved twice, with another table size, thread count and ordering |
 | +2 (once) | not found in print; the second solve did not finish |
-| -2..+6 | unsolved within the `budget` column's seconds: these bounds are proven |
+| -2..+6 | unsolved within the `budget` column's seconds: the best bounds that any run has proven |
 | empty | not tried |
 
 The published results are by Irving, Donkers and Uiterwijk (2000) for `empty-capture`, and by Mark
@@ -25,6 +25,9 @@ once and then `scripts/atlas fill --seconds 120`; it keeps what is solved and tr
 `scripts/atlas add` checks and enters a start that took a longer run of your own. Three starts have
 their own pages: [6x6](6x6/README.md), [6x5 without captures](6x5-no-capture/README.md) and
 [Beach Mancala's 6x4](beach-6x4.md).
+
+A start's outcome costs far less than its value: `--at-least 1` proves in about a minute that the
+first player wins 7x5 and 8x4, under both capture rules.
 
 ![The values as a heat map](atlas.svg)
 """
