@@ -24,8 +24,11 @@ def table_options(command: str) -> list[str]:
     parser.add_argument("--cache-dir")
     given, _ = parser.parse_known_args(shlex.split(command))
     options = ["--on-disk" if given.on_disk else "--no-cache"]
-    options += [f"--memory={given.memory}"] if given.memory else []
-    return options + ([f"--cache-dir={given.cache_dir}"] if given.on_disk and given.cache_dir else [])
+    if given.memory:
+        options.append(f"--memory={given.memory}")
+    if given.on_disk and given.cache_dir:
+        options.append(f"--cache-dir={given.cache_dir}")
+    return options
 
 
 class Checker:
