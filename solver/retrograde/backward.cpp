@@ -14,11 +14,11 @@ namespace {
 
 /// One thread's time for a bit of a plane, for each pit of a row, as docs/beach.md measures it.
 constexpr double kLayerSecondsEachPit = 0.4e-9;
-constexpr double kConfirmSecondsEachPit = 35e-9;
+constexpr double kConfirmSecondsEachPit = 0.4e-9;
 /// Older totals serve only to show a perfect game, which is worth no more of the disk than this.
 constexpr double kMostKeptBytes = 4e9;
-/// Each mapped layer takes a descriptor, of which a process may have as few as 1,024.
-constexpr double kMostFiles = 500;
+/// Each mapped plane takes a descriptor, of which a process may have as few as 1,024.
+constexpr double kMostFiles = 900;
 /// While it reads files, a thread holds about this many strips of them.
 constexpr double kStripsInHand = 8;
 
@@ -52,29 +52,31 @@ BackwardAnalysis::BackwardAnalysis(Rules rules, int pits, const std::filesystem:
 
 double BackwardAnalysis::total_seconds(const BackwardGoal& goal, Seeds total) const {
   return 8 * PlaneLayout::forecast_bytes(layers_.pits(), total) * layers_.pits() *
-         (goal.layers(total) * kLayerSecondsEachPit + (goal.confirm ? kConfirmSecondsEachPit : 0));
+         goal.layers(total) * (kLayerSecondsEachPit + (goal.confirm ? kConfirmSecondsEachPit : 0));
 }
 
 BackwardNeeds BackwardAnalysis::needs(const BackwardGoal& goal, bool keep_all) const {
   const int pits = layers_.pits();
-  std::vector<double> layer_bytes(goal.seeds + 1);
+  std::vector<double> plane_bytes(goal.seeds + 1);
   BackwardNeeds most;
   for (Seeds total = 1; total <= goal.seeds; ++total) {
-    layer_bytes[total] = 2 * PlaneLayout::forecast_bytes(pits, total);
+    plane_bytes[total] = PlaneLayout::forecast_bytes(pits, total);
     BackwardNeeds now;
     double files = 0;
     for (Seeds held = keep_all ? 1 : lowest_read(total); held <= total; ++held) {
-      const bool filed = !folder_.empty() && layer_bytes[held] >= Layers::kLeastFileBytes;
-      const double slack = !filed && layer_bytes[held] >= kHugePage ? kHugePage : 0;
-      (filed ? now.disk : now.memory) += goal.layers(held) * (layer_bytes[held] + slack);
-      files += filed ? goal.layers(held) : 0;
+      const bool filed = !folder_.empty() && 2 * plane_bytes[held] >= Layers::kLeastFileBytes;
+      const double slack = !filed && plane_bytes[held] >= kHugePage ? kHugePage : 0;
+      const int planes = goal.layers(held) + 1 - goal.lowest_target(held, keep_all ? held : total);
+      (filed ? now.disk : now.memory) += planes * (plane_bytes[held] + slack);
+      files += filed ? planes : 0;
     }
     most = {std::max(most.memory, now.memory),
             files > kMostFiles ? Budget::kNever : std::max(most.disk, now.disk),
             most.seconds + total_seconds(goal, total)};
   }
-  most.memory += LayerSolver::bytes(pits, goal.seeds, threads_) +
-                 (goal.confirm ? layer_bytes.back() / 2 : 0) +
+  most.memory += PlaneSweeper::bytes(pits, goal.seeds, threads_) +
+                 LayerSolver::bytes(pits, goal.seeds) +
+                 (goal.confirm ? confirming_bytes(pits, goal.seeds) : 0) +
                  std::min(most.disk, kStripsInHand * longest_strips(pits, goal.seeds, threads_));
   return most;
 }
@@ -130,16 +132,18 @@ std::string BackwardAnalysis::forecast(const BackwardGoal& goal) const {
 std::vector<Seeds> BackwardAnalysis::totals_to_do(const BackwardGoal& goal, bool keep_all,
                                                   Budget& budget) {
   std::vector<Seeds> totals;
-  Seeds lowest_needed = keep_all ? 0 : lowest_read(goal.seeds);
+  // Of the totals above that will be read from, the lowest asks the most of this one.
+  Seeds reader = goal.seeds;
   for (Seeds total = goal.seeds; total > 0; --total) {
     bool to_do = goal.confirm && !layers_.confirmed(total, goal.layers(total));
-    if (total < lowest_needed && !to_do) continue;
-    for (Margin threshold = 1; threshold <= goal.layers(total); ++threshold) {
-      to_do |= !budget.keep_going(0) || !layers_.find(total, threshold);
+    if (!to_do && !keep_all && total < lowest_read(reader)) continue;
+    const Margin lowest = goal.lowest_target(total, keep_all ? total : reader);
+    for (Margin target = lowest; target <= goal.layers(total); ++target) {
+      to_do |= !budget.keep_going(0) || !layers_.find(total, target);
     }
     if (!to_do) continue;
     totals.insert(totals.begin(), total);
-    lowest_needed = std::min(lowest_needed, lowest_read(total));
+    reader = total;
   }
   return totals;
 }
@@ -155,29 +159,34 @@ bool BackwardAnalysis::run(const BackwardGoal& goal, Budget& budget) {
   double work = 0;
   for (const Seeds total : totals) work += total_seconds(goal, total);
 
-  LayerSolver solver(layers_, goal.seeds, threads_, frugal);
+  PlaneSweeper sweeper(layers_, goal.seeds, threads_, frugal);
   const double start = budget.seconds();
   double done = 0;
-  const auto report = [&](Seeds total, std::string_view stage, int number) {
+  const auto report = [&](Seeds total, Margin threshold, std::string_view stage, int number) {
     if (budget.on_own_thread() && budget.on_progress) {
       // The forecast counts as one second's evidence of this machine's speed.
       const double pace = (budget.seconds() - start + 1) / (done + threads_);
       budget.progress.activity =
-          fmt::format("total {} of {}, {} {}, about {} left", total, goal.seeds, stage, number,
-                      rough_time(pace * (work - done)));
+          fmt::format("total {} of {}, threshold {}, {} {}, about {} left", total, goal.seeds,
+                      threshold, stage, number, rough_time(pace * (work - done)));
     }
     return budget.keep_going(done / work);
   };
   Seeds lowest = 0;
   for (const Seeds total : totals) {
-    for (; !keep_all && lowest < lowest_read(total); ++lowest) layers_.drop(lowest);
+    for (; !keep_all && lowest < lowest_read(total); ++lowest)
+      layers_.drop_below(lowest, lowest + 1);
+    for (Seeds held = lowest; !keep_all && held < total; ++held) {
+      layers_.drop_below(held, goal.lowest_target(held, total));
+    }
     const double before = done;
+    LayerSolver solver(sweeper, total);
     for (Margin threshold = goal.layers(total); threshold > 0; --threshold) {
       if (budget.expired()) return false;
-      if (!layers_.find(total, threshold)) {
-        const std::string stage = fmt::format("threshold {}, sweep", threshold);
-        const BitLine* planes =
-            solver.solve(total, threshold, [&](int sweep) { return report(total, stage, sweep); });
+      const bool has_wins = layers_.find(total, threshold);
+      if (!layers_.find(total, 1 - threshold) || !has_wins) {
+        const BitLine* planes = solver.solve(
+            threshold, [&](int sweep) { return report(total, threshold, "sweep", sweep); });
         if (!planes) return false;
         layers_.require_unchanged();
         layers_.add(total, threshold, planes, [&] { return !budget.cancelled(); });
@@ -186,12 +195,10 @@ bool BackwardAnalysis::run(const BackwardGoal& goal, Budget& budget) {
       done += total_seconds({goal.seeds, goal.width}, total) / goal.layers(total);
     }
     if (goal.confirm) {
-      const bool passed =
-          confirm_total(layers_, total, goal.layers(total), threads_, [&](int pass) {
-            if (frugal) layers_.release();
-            return report(total, "confirming, pass", pass);
-          });
-      if (!passed) return false;
+      const auto keep_going = [&](Margin threshold, int pass) {
+        return report(total, threshold, "confirming, pass", pass);
+      };
+      if (!confirm_total(sweeper, total, goal.layers(total), keep_going)) return false;
       layers_.require_unchanged();
       layers_.note_confirmed(total, goal.layers(total));
     }

@@ -14,6 +14,10 @@ struct BackwardGoal {
 
   /// Each seed that is stored shifts the question by one.
   Margin layers(Seeds total) const { return std::min(total, seeds - total + width); }
+  /// The lowest target that the turns from `reader` ask about, in a total that they lead to.
+  Margin lowest_target(Seeds total, Seeds reader) const {
+    return std::max(1 - layers(total), reader - total + 1 - layers(reader));
+  }
 };
 
 struct BackwardNeeds {
@@ -46,7 +50,7 @@ class BackwardAnalysis {
   bool holds_turns_from(Seeds seeds) const;
 
  private:
-  /// With every total kept, or with only those that the next one reads.
+  /// With every plane kept, or with only those that are still to be read.
   BackwardNeeds needs(const BackwardGoal& goal, bool keep_all) const;
   double total_seconds(const BackwardGoal& goal, Seeds total) const;
   /// What is free, and what the folder's layers take already.

@@ -2,93 +2,300 @@
 
 #include <fmt/format.h>
 
-#include "retrograde/check.hpp"
+#include <mutex>
+
+#include "game/move.hpp"
+#include "platform/team.hpp"
 
 namespace kalah::internal {
 namespace {
 
-/// A plane that is read without a branch: an empty one is its first bit over and over.
-struct FlatPlane {
-  const BitLine* lines;
-  std::uint64_t mask;
-  bool inverted;
+/// One board in so many lines is played out move by move, which would expose a fault in the sweeps.
+constexpr std::uint64_t kLinesEachSample = 8;
+
+/// A quiet move that a board waits on, between their bits in a plane.
+struct Wait {
+  std::uint64_t board;
+  std::uint64_t next;
 };
+/// Sweeps give way to lists of waits when those would fit in a plane. Most boards have one.
+constexpr std::uint64_t kBytesEachListed = 3 * sizeof(Wait) / 2;
 
-struct LayerClaims {
-  const PlaneLayout* layout = nullptr;
-  const FlatPlane* planes = nullptr;  ///< By target, which may be negative.
-  Margin clamp = 0;
-
-  Margin width() const { return clamp; }
-  std::uint64_t place(Ranked own, Ranked other) const { return layout->bit(own, other.rank); }
-  std::uint64_t stride(Seeds) const { return kLineBits; }
-  bool at_least(std::uint64_t bit, Margin target) const {
-    const FlatPlane& plane = planes[target];
-    return has_bit(plane.lines, bit & plane.mask) != plane.inverted;
+std::uint64_t bit_count(const BitLine& line) {
+  // Adding up bytes is quicker than a popcount that the compiler may not use an instruction for.
+  constexpr std::uint64_t kAll = ~std::uint64_t{0};
+  std::uint64_t bytes = 0;
+  for (std::uint64_t word : line.words) {
+    word -= word >> 1 & kAll / 3;
+    word = (word & kAll / 5) + (word >> 2 & kAll / 5);
+    bytes += (word + (word >> 4)) & kAll / 17;
   }
-  /// The planes are nested, so a margin is the last threshold that has the board's bit.
-  void read(std::uint64_t first, std::uint64_t mask, LaneMargins& margins) const {
-    std::uint64_t zeros = mask;
-    for (const int sign : {1, -1}) {
-      const auto word = [&](Margin threshold) {
-        return *word_of(planes[sign > 0 ? threshold : 1 - threshold].lines, first);
-      };
-      std::uint64_t left = mask & word(1);
-      zeros &= ~left;
-      for (Margin threshold = 1; left != 0; ++threshold) {
-        const std::uint64_t beyond = threshold < clamp ? left & word(threshold + 1) : 0;
-        for_lanes(left & ~beyond, [&](int lane) { margins[lane] = sign * threshold; });
-        left = beyond;
-      }
-    }
-    for_lanes(zeros, [&](int lane) { margins[lane] = 0; });
-  }
-};
-
-/// Only then do a board's bits spell one margin.
-bool are_nested(const Layers& layers, Seeds seeds, Margin target, const PlaneStrip& strip) {
-  const PlaneView higher = layers.at_least(seeds, target);
-  const PlaneView lower = layers.at_least(seeds, target - 1);
-  const PlaneLayout& layout = layers.layout(seeds);
-  const std::uint64_t first = layout.line({strip.own, 0}, strip.first);
-  const auto word = [](PlaneView plane, std::uint64_t line, std::size_t i) {
-    return plane.inverted ? ~plane.lines[line].words[i] : plane.lines[line].words[i];
-  };
-  std::uint64_t strays = 0;
-  for (std::uint64_t line = first; line < first + layout.rows(strip.own); ++line) {
-    for (std::size_t i = 0; i < kLineBits / 64; ++i) {
-      strays |= word(higher, line, i) & ~word(lower, line, i);
-    }
-  }
-  return strays == 0;
+  return ((bytes & kAll / 257) + (bytes >> 8 & kAll / 257)) * (kAll / 65535) >> 48;
 }
+
+/// The check of one layer. The sweeper's first two planes hold the grounded gains and losses, and
+/// start as the layer above, or empty.
+class LayerCheck {
+ public:
+  LayerCheck(PlaneSweeper& sweeper, Margin threshold)
+      : sweeper_(sweeper),
+        layers_(sweeper.layers()),
+        layout_(sweeper.layout()),
+        rules_(definition(layers_.rules())),
+        sides_{Side{true, threshold, layers_.at_least(layout_.seeds(), threshold).lines,
+                    sweeper.plane(0)},
+               Side{false, 1 - threshold, layers_.at_least(layout_.seeds(), 1 - threshold).lines,
+                    sweeper.plane(1)}} {}
+
+  void run() {
+    sweeper_.for_strips([&](const PlaneStrip& strip, BitLine* marks) {
+      for (Side& side : sides_) compare(strip, side, marks);
+      sweeper_.release();
+    });
+    for (int turn = 1, idle = 0; !sweeper_.stopped(); ++turn) {
+      const std::uint64_t before = open();
+      sweep(sides_[turn % 2]);
+      if (open() * kBytesEachListed <= layout_.bytes()) break;
+      idle = open() == before ? idle + 1 : 0;
+      if (idle == 2) refute_open();
+    }
+    ground_the_rest();
+  }
+
+ private:
+  struct Side {
+    bool gains;
+    Margin target;  ///< A gain reaches it, and a loss does not.
+    const BitLine* claimed;
+    BitLine* grounded;
+    std::atomic<std::uint64_t> open = 0;  ///< The boards that are claimed and not grounded.
+  };
+
+  std::uint64_t open() const { return sides_[0].open + sides_[1].open; }
+  const BitLine* replies(const Side& side) const { return sides_[side.gains].grounded; }
+
+  template <int Pits>
+  Board<Pits> board_at(const PlaneStrip& strip, std::uint64_t row, std::uint32_t lane) const {
+    return {unrank<Pits>({strip.own, row}),
+            unrank<Pits>({layout_.seeds() - strip.own, strip.first + lane})};
+  }
+  [[noreturn]] void refute(const Position& board, const Side& side, std::string_view reason) const {
+    const bool reaches = layers_.reaches(board, side.target);
+    throw WrongClaim(board, fmt::format("{} {}", reaches ? "at least" : "less than", side.target),
+                     reason);
+  }
+  /// Throws about the first board at which the lines differ, if they do.
+  void require_equal(const PlaneStrip& strip, std::uint64_t row, const Side& side, BitLine found,
+                     std::string_view reason) const {
+    const BitLine& claimed = sweeper_.lines(side.claimed, strip)[row];
+    if (found == claimed) return;
+    for (std::size_t i = 0; i < found.words.size(); ++i) found.words[i] ^= claimed.words[i];
+    for_bits(found, [&](std::uint32_t lane) {
+      const auto position = [&]<int Pits>() {
+        return board_at<Pits>(strip, row, std::min(lane, strip.count - 1)).position();
+      };
+      refute(with_pits(layout_.pits(), position), side,
+             lane < strip.count ? reason : "it has bits after that for no board");
+    });
+  }
+  /// For when neither side can ground any more.
+  void refute_open() const {
+    sweeper_.for_strips([&](const PlaneStrip& strip, BitLine*) {
+      for (const Side& side : sides_) {
+        const auto grounded = sweeper_.lines(side.grounded, strip);
+        for (std::uint64_t row = 0; row < grounded.size(); ++row) {
+          require_equal(strip, row, side, grounded[row], kUngrounded);
+        }
+      }
+    });
+  }
+
+  /// Whether a turn is worth at least `target`, by the search's own rules and the other layers.
+  template <int Pits>
+  bool turn_reaches(const Board<Pits>& board, Margin target) const {
+    if (is_over(rules_, board)) return internal::sweep(rules_, board).margin() >= target;
+    bool reaches = false;
+    for (Pit pit = 1; pit <= Pits && !reaches; ++pit) {
+      if (board.own[pit] == 0) continue;
+      const Move<Pits> move = make_move(rules_, board, pit);
+      const Seeds left = move.next.seeds();
+      reaches = move.again ? turn_reaches(move.next, move.next_target(target))
+                           : !layers_.at_least(left, move.next_target(target))
+                                  .has(layers_.layout(left).bit(move.next));
+    }
+    return reaches;
+  }
+  template <int Pits>
+  void compare_sample(const PlaneStrip& strip, const Side& side) const {
+    const PlaneView claims{side.claimed, !side.gains};
+    const std::uint64_t first = static_cast<std::uint64_t>(side.target) % kLinesEachSample;
+    for (std::uint64_t row = first; row < layout_.rows(strip.own); row += kLinesEachSample) {
+      const auto lane = ((row + strip.first + side.target) * kGoldenRatio >> 32) % strip.count;
+      const Board<Pits> board = board_at<Pits>(strip, row, lane);
+      if (turn_reaches(board, side.target) == claims.has(layout_.bit(board))) continue;
+      refute(board.position(), side, "its moves, played one by one, disagree");
+    }
+  }
+
+  /// Holds each claim against the board's turns, and grounds what needs no further board.
+  void compare(const PlaneStrip& strip, Side& side, BitLine* marks) const {
+    const auto claimed = sweeper_.lines(side.claimed, strip);
+    const auto grounded = sweeper_.lines(side.grounded, strip);
+    const BitLine boards = leading_bits(strip.count);
+    if (const auto margin = sweeper_.final_margin(strip)) {
+      std::ranges::fill(grounded, (*margin >= side.target) == side.gains ? boards : BitLine{});
+      for (std::uint64_t row = 0; row < claimed.size(); ++row) {
+        require_equal(strip, row, side, grounded[row], "the game is over with another");
+      }
+      return;
+    }
+    sweeper_.mark_exits(strip, side.target, marks);
+    if (side.gains) merge_marks(marks, false, {&boards, 0}, grounded, [](auto&&...) {});
+    sweeper_.mark_quiet_turns(strip, {sides_[side.gains].claimed, !side.gains}, marks);
+    const std::uint64_t flip = side.gains ? 0 : ~std::uint64_t{0};
+    std::uint64_t open = 0;
+    for (std::uint64_t row = 0; row < claimed.size(); ++row) {
+      BitLine found;
+      BitLine left;
+      std::uint64_t differences = 0;
+      for (std::size_t i = 0; i < found.words.size(); ++i) {
+        found.words[i] = (marks[row].words[i] ^ flip) & boards.words[i];
+        differences |= found.words[i] ^ claimed[row].words[i];
+        left.words[i] = found.words[i] & ~grounded[row].words[i];
+      }
+      if (differences != 0) require_equal(strip, row, side, found, "its turns disagree");
+      open += bit_count(left);
+    }
+    side.open += open;
+    with_pits(layout_.pits(), [&]<int Pits>() { compare_sample<Pits>(strip, side); });
+  }
+
+  void sweep(Side& side) {
+    sweeper_.count_sweep();
+    sweeper_.for_strips([&](const PlaneStrip& strip, BitLine* marks) {
+      if (sweeper_.final_margin(strip)) return;
+      std::fill_n(marks, layout_.rows(strip.own), BitLine{});
+      sweeper_.mark_quiet_turns(strip, {replies(side), !side.gains}, marks);
+      std::uint64_t found = 0;
+      merge_marks(marks, !side.gains, {sweeper_.lines(side.claimed, strip).data(), 1},
+                  sweeper_.lines(side.grounded, strip),
+                  [&](std::uint64_t, const BitLine& fresh) { found += bit_count(fresh); });
+      side.open -= found;
+    });
+    sweeper_.release();
+  }
+
+  /// Every quiet move of the strip's boards that are not grounded, board after board.
+  template <int Pits>
+  std::vector<Wait> open_moves(const PlaneStrip& strip, const Side& side) const {
+    const auto claimed = sweeper_.lines(side.claimed, strip);
+    const auto grounded = sweeper_.lines(side.grounded, strip);
+    std::array<Row<Pits>, kLineBits> others{board_at<Pits>(strip, 0, 0).other};
+    for (std::uint32_t lane = 1; lane < strip.count; ++lane) {
+      others[lane] = successor(others[lane - 1]);
+    }
+    std::vector<Wait> waits;
+    Row<Pits> own = board_at<Pits>(strip, 0, 0).own;
+    for (std::uint64_t row = 0; row < claimed.size(); ++row, own = successor(own)) {
+      BitLine left = claimed[row];
+      for (std::size_t i = 0; i < left.words.size(); ++i) left.words[i] &= ~grounded[row].words[i];
+      for_bits(left, [&](std::uint32_t lane) {
+        const std::uint64_t bit = layout_.bit({strip.own, row}, strip.first + lane);
+        for (Pit pit = 1; pit <= Pits; ++pit) {
+          if (own[pit] == 0) continue;
+          const Move<Pits> move = make_move(rules_, Board<Pits>{own, others[lane]}, pit);
+          if (move.stored == 0) waits.push_back({bit, layout_.bit(move.next)});
+        }
+      });
+    }
+    return waits;
+  }
+
+  /// Grounds the boards of one strip that have waited enough, and keeps the waits that still
+  /// matter.
+  void ground(std::vector<Wait>& waits, Side& side) const {
+    constexpr std::size_t kAhead = 24;
+    const BitLine* const next_plane = replies(side);
+    std::size_t kept = 0;
+    std::uint64_t found = 0;
+    for (std::size_t i = 0; i < waits.size();) {
+      const std::uint64_t board = waits[i].board;
+      const std::size_t kept_before = kept;
+      bool any = false;
+      for (; i < waits.size() && waits[i].board == board; ++i) {
+        prefetch_line(word_of(next_plane, waits[std::min(i + kAhead, waits.size() - 1)].next));
+        const bool grounded = has_bit(next_plane, waits[i].next);
+        any |= grounded;
+        waits[kept] = waits[i];
+        kept += !grounded;
+      }
+      if (side.gains ? !any : kept > kept_before) continue;
+      kept = kept_before;
+      *word_of(side.grounded, board) |= std::uint64_t{1} << board % 64;
+      ++found;
+    }
+    side.open -= found;
+    waits.resize(kept);
+  }
+
+  /// The losses must have had a sweep, which grounds those that have no quiet move.
+  void ground_the_rest() {
+    std::array<std::vector<std::vector<Wait>>, 2> lists;
+    std::mutex mutex;
+    // The sides are listed in turn, since each reads what the other writes.
+    for (Side& side : sides_) {
+      sweeper_.for_strips([&](const PlaneStrip& strip, BitLine*) {
+        std::vector<Wait> waits =
+            with_pits(layout_.pits(), [&]<int Pits>() { return open_moves<Pits>(strip, side); });
+        if (side.gains) {
+          std::erase_if(waits, [&](Wait wait) { return !has_bit(sides_[1].claimed, wait.next); });
+        }
+        ground(waits, side);
+        waits.shrink_to_fit();
+        const std::scoped_lock lock(mutex);
+        lists[!side.gains].push_back(std::move(waits));
+      });
+    }
+    sweeper_.release();
+    for (int turn = 0, idle = 0; open() > 0 && !sweeper_.stopped(); ++turn) {
+      const std::uint64_t before = open();
+      auto& strips = lists[turn % 2];
+      std::erase_if(strips, [](const auto& waits) { return waits.empty(); });
+      sweeper_.count_sweep();
+      parallel_for(before < 10'000 ? 1 : sweeper_.team(), strips.size(), [&](std::size_t i, int) {
+        if (sweeper_.keep_going()) ground(strips[i], sides_[turn % 2]);
+      });
+      idle = open() == before ? idle + 1 : 0;
+      if (idle == 2) refute_open();
+    }
+  }
+
+  PlaneSweeper& sweeper_;
+  const Layers& layers_;
+  const PlaneLayout& layout_;
+  const RuleSet rules_;
+  std::array<Side, 2> sides_;  ///< The gains, then the losses.
+};
 
 }  // namespace
 
-bool confirm_total(const Layers& layers, Seeds seeds, Margin width, int threads,
-                   const std::function<bool(int)>& keep_going) {
-  for (const PlaneStrip& strip : layers.layout(seeds).strips()) {
-    if (!keep_going(0)) return false;
-    for (Margin target = 2 - width; target <= width; ++target) {
-      if (are_nested(layers, seeds, target, strip)) continue;
-      throw WrongClaim(fmt::format("it gives a board of {} seeds at least {}, but less than {}",
-                                   seeds, target, target - 1));
+WrongClaim::WrongClaim(const Position& board, std::string_view claim, std::string_view reason)
+    : Failure(fmt::format("it gives {} {}, but {}", board.to_string(), claim, reason)) {}
+
+double confirming_bytes(int pits, Seeds seeds) { return PlaneLayout::forecast_bytes(pits, seeds); }
+
+bool confirm_total(PlaneSweeper& sweeper, Seeds seeds, Margin width,
+                   const std::function<bool(Margin, int)>& keep_going) {
+  for (Margin threshold = width; threshold > 0; --threshold) {
+    sweeper.begin(seeds, [&, threshold](int pass) { return keep_going(threshold, pass); });
+    if (threshold == width) {
+      sweeper.clear(sweeper.plane(0));
+      sweeper.clear(sweeper.plane(1));
     }
+    LayerCheck(sweeper, threshold).run();
+    if (sweeper.stopped()) return false;
   }
-  static constexpr BitLine kNoBits{};
-  std::vector<LayerClaims> claims(seeds + 1);
-  std::vector<std::vector<FlatPlane>> planes(seeds + 1);
-  for (Seeds stored = 0; stored <= most_stored(layers.pits(), seeds); ++stored) {
-    const Seeds left = seeds - stored;
-    const Margin reach = width + stored;
-    for (Margin target = 1 - reach; target <= reach; ++target) {
-      const auto [lines, inverted] = layers.at_least(left, target);
-      planes[left].push_back({lines ? lines : &kNoBits, lines ? ~std::uint64_t{0} : 0, inverted});
-    }
-    claims[left] = {&layers.layout(left), &planes[left][reach - 1], width};
-  }
-  return TotalCheck<LayerClaims>(definition(layers.rules()), layers.pits(), claims)
-      .run(threads, keep_going);
+  return true;
 }
 
 }  // namespace kalah::internal

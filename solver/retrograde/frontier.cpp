@@ -41,7 +41,7 @@ class StepBack {
   };
 
   std::uint64_t fetch(const BitLine* plane, Board<Pits> board) const {
-    const std::uint64_t bit = layout_.bit(rank(board.own), rank(board.other).rank);
+    const std::uint64_t bit = layout_.bit(board);
     prefetch_line(word_of(plane, bit));
     return bit;
   }

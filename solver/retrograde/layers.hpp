@@ -1,7 +1,8 @@
 // What a backward analysis knows, and where it keeps that.
 //
 // The layer of a total and a threshold t >= 1 is two planes: the boards whose margin is at least t,
-// and those whose margin is at most -t. It holds whatever start it was computed for.
+// and those whose margin is at most -t. It holds whatever start it was computed for. The planes
+// answer "is the margin at least this target?" for t and for 1 - t, and are kept one by one.
 #pragma once
 
 #include <map>
@@ -19,7 +20,7 @@ std::vector<std::filesystem::path> layer_files(const std::filesystem::path& fold
 
 class Layers {
  public:
-  /// A smaller layer is quicker to compute than to save.
+  /// A smaller layer, of two planes, is quicker to compute than to save.
   static constexpr double kLeastFileBytes = 1 << 20;
 
   using Notice = std::function<void(const std::string&)>;
@@ -33,21 +34,21 @@ class Layers {
   /// Makes layout() answer up to `seeds`.
   void lay_out(Seeds seeds);
 
-  /// Whether the layer is at hand, after a look in the folder. A damaged file is as good as none.
-  bool find(Seeds seeds, Margin threshold);
-  /// Whether the folder has files, sound or not, for a total's layers up to `width`.
+  /// Whether a plane is at hand, after a look in the folder. A damaged file is as good as none.
+  bool find(Seeds seeds, Margin target);
+  /// Whether the folder has files, sound or not, for a total's targets from 1 to `width`.
   bool has_files(Seeds seeds, Margin width) const;
   /// `planes` are the wins and then the losses. Throws Failure if they cannot be saved.
   void add(Seeds seeds, Margin threshold, const BitLine* planes,
            const std::function<bool()>& keep_going);
-  /// Frees the memory or the disk of a total's layers.
-  void drop(Seeds seeds);
+  /// Frees the memory or the disk of a total's planes for the targets below `target`.
+  void drop_below(Seeds seeds, Margin target);
 
-  /// The total has the layers from 1 to this. Margins nearer to 0 than it are exact.
-  Margin width(Seeds seeds) const;
-  /// The boards whose margin is at least `target`, which may be any number whose layer is at hand.
+  /// The boards whose margin is at least `target`, which may be any number whose plane is at hand.
   PlaneView at_least(Seeds seeds, Margin target) const;
-  /// On a position's value, stores included. They differ where its layers are too few.
+  /// The same for one board.
+  bool reaches(const Position& board, Margin target) const;
+  /// On a position's value, stores included. They differ where its planes are too few.
   Bounds bounds(const Position& position) const;
 
   /// Lets go of the pages that were read from files.
@@ -60,26 +61,32 @@ class Layers {
   void note_confirmed(Seeds seeds, Margin width) const;
 
  private:
-  struct Layer {
+  struct Plane {
     Memory memory{};
     std::unique_ptr<Container> file{};
-    const BitLine* planes = nullptr;
+    const BitLine* lines = nullptr;
   };
 
   bool is_filed(Seeds seeds) const;
-  std::filesystem::path file(Seeds seeds, Margin threshold) const;
+  std::filesystem::path file(Seeds seeds, Margin target) const;
+  /// Where format version 1 has both planes of the target's layer.
+  std::filesystem::path whole_layer(Seeds seeds, Margin target) const;
   std::filesystem::path confirmation(Seeds seeds) const;
-  std::string description(Seeds seeds, Margin threshold) const;
+  /// `numbers` follow the rules and the pits.
+  std::string description(std::initializer_list<int> numbers) const;
   /// Throws BadFile unless the file describes itself so.
-  void require_description(const Container& file, Seeds seeds, Margin threshold) const;
-  void open(Seeds seeds, Margin threshold);
+  void require_description(const Container& file, std::initializer_list<int> numbers) const;
+  void open(const std::filesystem::path& path, Seeds seeds, Margin target);
+  Bounds bounds_in_planes(const Position& position) const;
+  /// Through its turns, which lead to the only planes that a total keeps once it is thinned out.
+  Bounds bounds_by_turns(const Position& position) const;
 
   Rules rules_;
   int pits_;
   std::filesystem::path folder_;
   Notice notice_;
   std::vector<PlaneLayout> layouts_;
-  std::map<std::pair<Seeds, Margin>, Layer> layers_;
+  std::map<std::pair<Seeds, Margin>, Plane> planes_;  ///< By total and target.
 };
 
 }  // namespace kalah::internal

@@ -10,6 +10,8 @@ inline constexpr std::uint32_t kLineBits = 512;
 /// The bits of one own row against 512 opposing rows that follow each other in rank.
 struct alignas(64) BitLine {
   std::array<std::uint64_t, kLineBits / 64> words;
+
+  friend bool operator==(const BitLine&, const BitLine&) = default;
 };
 
 /// The boards with `own` seeds in the mover's row, whose opposing rows share a BitLine.
@@ -51,6 +53,10 @@ class PlaneLayout {
   std::uint64_t bit(Ranked own, std::uint64_t other_rank) const {
     return line(own, other_rank) * kLineBits + other_rank % kLineBits;
   }
+  template <int Pits>
+  std::uint64_t bit(const Board<Pits>& board) const {
+    return bit(rank(board.own), rank(board.other).rank);
+  }
 
   /// The longest first, so that a team ends together.
   std::vector<PlaneStrip> strips() const {
@@ -82,6 +88,15 @@ inline std::uint64_t* word_of(BitLine* plane, std::uint64_t bit) {
 }
 inline bool has_bit(const BitLine* plane, std::uint64_t bit) {
   return *word_of(plane, bit) >> bit % 64 & 1;
+}
+
+/// Calls `visit` with the place of each bit that is set.
+void for_bits(const BitLine& line, const auto& visit) {
+  for (std::uint32_t i = 0; i < line.words.size(); ++i) {
+    for (std::uint64_t bits = line.words[i]; bits != 0; bits &= bits - 1) {
+      visit(64 * i + std::countr_zero(bits));
+    }
+  }
 }
 
 /// A line whose first `count` bits are set.

@@ -9,6 +9,9 @@ namespace kalah::internal {
 struct PlaneView {
   const BitLine* lines = nullptr;
   bool inverted = false;
+
+  PlaneView complement() const { return {lines, !inverted}; }
+  bool has(std::uint64_t bit) const { return (lines && has_bit(lines, bit)) != inverted; }
 };
 
 /// For one strip and one group of turns: sets in `marks`, which has a line for each own row, the

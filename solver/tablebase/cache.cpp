@@ -6,7 +6,7 @@
 #include <random>
 
 #include "platform/resources.hpp"
-#include "retrograde/check.hpp"
+#include "tablebase/cycle_check.hpp"
 #include "tablebase/store.hpp"
 
 namespace kalah::internal {
@@ -47,34 +47,14 @@ Margin value_from_children(const Tablebase& table, const Position& position) {
   return best;
 }
 
-struct TableClaims {
-  const Tablebase* table;
-  Seeds seeds;
-
-  /// Beyond any margin that a table can hold.
-  static Margin width() { return 4 * kMaxSeeds; }
-  std::uint64_t place(Ranked own, Ranked other) const { return table->layout().bit(own, other); }
-  std::uint64_t stride(Seeds other) const { return 8 * table->layout().line_bytes(other); }
-  bool at_least(std::uint64_t bit, Margin target) const {
-    return table->probe(bit, seeds) >= target;
-  }
-  void read(std::uint64_t first, std::uint64_t mask, LaneMargins& margins) const {
-    const std::uint64_t bits = table->layout().bits();
-    for_lanes(mask, [&](int lane) { margins[lane] = table->probe(first + lane * bits, seeds); });
-  }
-};
-
 void check_every_total(const Tablebase& table, const fs::path& file, int threads, Budget& budget) {
   const Layout& layout = table.layout();
-  std::vector<TableClaims> claims;
   for (Seeds seeds = 0; seeds <= table.max_seeds(); ++seeds) {
-    claims.push_back({&table, seeds});
     budget.progress.activity = fmt::format("verifying total {} of {}", seeds, table.max_seeds());
     const double done =
         board_count(layout.pits(), seeds - 1) / board_count(layout.pits(), table.max_seeds());
     try {
-      TotalCheck<TableClaims> check(definition(layout.rules()), layout.pits(), claims);
-      if (check.run(threads, [&](int) { return budget.keep_going(done); })) continue;
+      if (check_total(table, seeds, threads, [&] { return budget.keep_going(done); })) continue;
     } catch (const WrongClaim& wrong) {
       table.require_unchanged();
       throw BadFile(fmt::format("{} is wrong: {}", file.string(), wrong.what()));

@@ -18,7 +18,7 @@ class Beach(ProgramTest):
 
     def test_a_killed_solve_goes_on_and_widens_by_itself(self):
         process = self.start(*SOLVE, "--cache-dir", "cache")
-        while not (self.dir / "cache/beach-4.layers/32-1.layer").exists():
+        while not (self.dir / "cache/beach-4.layers/32-1-wins.layer").exists():
             self.assertIsNone(process.poll())
             time.sleep(0.01)
         process.kill()
@@ -30,7 +30,7 @@ class Beach(ProgramTest):
         self.assertTrue(answer["line"] and tabled["line"].startswith(answer["line"]), answer)
         self.assertGreater(max(abs(move["value"]) for move in answer["moves"]), 1)
         self.assertLess(answer["tablebase_seeds"], 34)
-        kept = self.dir / "cache/beach-4.layers/32-1.layer"
+        kept = self.dir / "cache/beach-4.layers/32-1-wins.layer"
         self.assertEqual(self.layers()[kept], before[kept])
 
         self.assertIn("other files", self.kalah("tablebase", "clean", "--cache-dir=cache").stdout)
@@ -49,7 +49,7 @@ class Beach(ProgramTest):
         self.assertIn("confirmed", self.kalah(*ANALYSE, 27, "--confirm").stdout)
         note = self.dir / "cache/beach-4.layers/27.confirmed"
         self.assertTrue(note.exists())
-        note.with_name("27-1.layer").write_bytes(b"")
+        note.with_name("27-1-wins.layer").write_bytes(b"")
         done = self.kalah(*ANALYSE, 27)
         self.assertIn("rebuilding", done.stderr)
         self.assertNotIn("confirmed", done.stdout)

@@ -3,7 +3,6 @@
 
 #include <hwy/targets.h>
 
-#include "retrograde/check.hpp"
 #include "retrograde/confirm.hpp"
 #include "solve/analysis.hpp"
 #include "support/trials.hpp"
@@ -65,9 +64,39 @@ void compare(const Layers& layers, const BackwardGoal& goal, Seeds totals, const
 }
 
 std::uint64_t plane_bit(const PlaneLayout& layout, const char* text) {
-  const auto board = Board<2>::of(Position::parse(text));
-  return layout.bit(rank(board.own), rank(board.other).rank);
+  return with_pits(layout.pits(),
+                   [&]<int Pits>() { return layout.bit(Board<Pits>::of(Position::parse(text))); });
 }
+
+/// Confirms the top total of a copy of `layers`, with these bits of one layer flipped. The bits of
+/// its losses follow those of its wins.
+bool passes(const Layers& layers, const BackwardGoal& goal, Margin threshold,
+            const std::vector<std::uint64_t>& flipped) {
+  Layers copy(layers.rules(), layers.pits(), "");
+  copy.lay_out(goal.seeds);
+  for (Seeds seeds = 1; seeds <= goal.seeds; ++seeds) {
+    for (Margin each = 1; each <= goal.layers(seeds); ++each) {
+      std::vector<BitLine> planes;
+      for (const Margin target : {each, 1 - each}) {
+        const BitLine* first = layers.at_least(seeds, target).lines;
+        planes.insert(planes.end(), first, first + copy.layout(seeds).lines());
+      }
+      for (const std::uint64_t bit : flipped) {
+        if (seeds != goal.seeds || each != threshold) break;
+        *word_of(planes.data(), bit) ^= std::uint64_t{1} << bit % 64;
+      }
+      copy.add(seeds, each, planes.data(), [] { return true; });
+    }
+  }
+  PlaneSweeper sweeper(copy, goal.seeds, 2, false);
+  return confirm_total(sweeper, goal.seeds, goal.width, [](Margin, int) { return true; });
+}
+
+// Under beach+play-on+emptier-takes the first four follow each other for ever, and the rest lead to
+// them. In truth all are drawn.
+const std::map<std::string, Margin> kPlantedCycle{{"0,1/0,1", -1}, {"0,1/1,0", 1},  {"1,0/1,0", -1},
+                                                  {"1,1/0,0", 1},  {"2,0/0,0", -1}, {"0,2/0,0", -1},
+                                                  {"1,0/0,1", 1}};
 
 }  // namespace
 
@@ -92,7 +121,7 @@ TEST_CASE("so do layers of many strips with a table, in every instruction set") 
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     BackwardAnalysis analysis(rules, 5, "", 2, kPlentyOfMemory);
-    analyse(analysis, {14});
+    analyse(analysis, {14, 2, true});
     compare(analysis.layers(), {14}, 4, table);
   }
   hwy::SetSupportedTargetsForTest(0);
@@ -115,17 +144,17 @@ TEST_CASE("an analysis on disk goes on after a stop or damage, widens, and drops
     Budget budget({.cancel = &cancel});
     CHECK_FALSE(fresh().run(goal, budget));
   }
-  const auto written = std::filesystem::last_write_time(folder / "27-1.layer");
-  std::string bytes = support::read_file(folder / "27-2.layer");
+  const auto written = std::filesystem::last_write_time(folder / "27-1-wins.layer");
+  std::string bytes = support::read_file(folder / "27-2-losses.layer");
   bytes[bytes.size() / 2] ^= 1;
-  support::write_file(folder / "27-2.layer", bytes);
-  support::write_file(folder / "28-1.layer", support::read_file(folder / "27-1.layer"));
+  support::write_file(folder / "27-2-losses.layer", bytes);
+  support::write_file(folder / "28-1-wins.layer", support::read_file(folder / "27-1-wins.layer"));
 
   BackwardAnalysis analysis = fresh();
   analyse(analysis, goal);
   compare(analysis.layers(), goal, 5, table);
   CHECK(notices.size() == 2);
-  CHECK(std::filesystem::last_write_time(folder / "27-1.layer") == written);
+  CHECK(std::filesystem::last_write_time(folder / "27-1-wins.layer") == written);
   goal.width = 3;
   analyse(analysis, goal);
   compare(analysis.layers(), goal, 5, table);
@@ -134,8 +163,20 @@ TEST_CASE("an analysis on disk goes on after a stop or damage, widens, and drops
   CHECK_FALSE(BackwardAnalysis(Rules::Beach, 4, "", 1, least - 1).fits(goal));
   BackwardAnalysis tight(Rules::Beach, 4, "", 1, least);
   analyse(tight, goal);
-  compare(tight.layers(), goal, 5, table);
-  CHECK(tight.layers().width(20) == 0);
+  compare(tight.layers(), goal, 1, table);
+  CHECK_THROWS(tight.layers().at_least(20, 1));
+  // Older totals keep only the planes that tell which moves are worth what, extra turns included.
+  CHECK_THROWS(tight.layers().at_least(27, -2));
+  std::mt19937 random(5);
+  for (int i = 0; i < 2000; ++i) {
+    const Position board = scattered(random, 4, 28);
+    for (const Pit pit : legal_moves(Rules::Beach, board)) {
+      const Position next = play(Rules::Beach, board, pit).next;
+      const Margin value = table.value(next);
+      const Bounds bounds = tight.layers().bounds(next);
+      CHECK((contains(bounds, value) && (bounds.exact() || std::abs(value) >= goal.width)));
+    }
+  }
   CHECK(tight.holds_turns_from(28));
   CHECK_FALSE(tight.holds_turns_from(27));
 }
@@ -145,30 +186,30 @@ TEST_CASE("the second method finds any one wrong bit") {
   BackwardAnalysis analysis(Rules::Beach, 2, "", 1, kPlentyOfMemory);
   const BackwardGoal goal{kSeeds, 3};
   analyse(analysis, goal);
-  const auto passes = [&](Margin threshold, std::uint64_t bit) {
-    Layers copy(Rules::Beach, 2, "");
-    copy.lay_out(kSeeds);
-    for (Seeds seeds = 1; seeds <= kSeeds; ++seeds) {
-      for (Margin each = 1; each <= goal.layers(seeds); ++each) {
-        const BitLine* first = analysis.layers().at_least(seeds, each).lines;
-        std::vector planes(first, first + 2 * copy.layout(seeds).lines());
-        if (seeds == kSeeds && each == threshold) {
-          *word_of(planes.data(), bit) ^= std::uint64_t{1} << bit % 64;
-        }
-        copy.add(seeds, each, planes.data(), [] { return true; });
-      }
-    }
-    return confirm_total(copy, kSeeds, goal.width, 1, [](int) { return true; });
-  };
-  CHECK(passes(0, 0));
+  CHECK(passes(analysis.layers(), goal, 0, {}));
   const PlaneLayout& layout = analysis.layers().layout(kSeeds);
   for (const char* board : {"2,1/1,2", "0,5/1,0", "1,0/2,3", "3,0/0,3", "0,0/4,2", "1,1/4,0"}) {
     for (Margin threshold = 1; threshold <= goal.width; ++threshold) {
       for (const std::uint64_t plane : {std::uint64_t{0}, layout.lines() * kLineBits}) {
-        CHECK_THROWS_AS(passes(threshold, plane + plane_bit(layout, board)), WrongClaim);
+        CHECK_THROWS_AS(
+            passes(analysis.layers(), goal, threshold, {plane + plane_bit(layout, board)}),
+            WrongClaim);
       }
     }
   }
+}
+
+TEST_CASE("and layers whose wrong bits hold each other up in a cycle") {
+  BackwardAnalysis analysis(parse_rules("beach+play-on+emptier-takes"), 2, "", 1, kPlentyOfMemory);
+  const BackwardGoal goal{2, 2};
+  analyse(analysis, goal);
+  const PlaneLayout& layout = analysis.layers().layout(2);
+  std::vector<std::uint64_t> bits;
+  for (const auto& [text, value] : kPlantedCycle) {
+    bits.push_back((value > 0 ? 0 : layout.lines() * kLineBits) + plane_bit(layout, text.c_str()));
+  }
+  CHECK_THROWS_WITH_AS(passes(analysis.layers(), goal, 1, bits),
+                       doctest::Contains("round for ever"), WrongClaim);
 }
 
 TEST_CASE("a table whose wrong values hold each other up in a cycle fails verification") {
@@ -180,11 +221,7 @@ TEST_CASE("a table whose wrong values hold each other up in a cycle fails verifi
 
   const Layout& layout = table.layout();
   std::string bytes(table.bytes());
-  // The first four follow each other for ever, and the rest lead to them. In truth all are drawn.
-  const std::map<std::string, Margin> planted{{"0,1/0,1", -1}, {"0,1/1,0", 1},  {"1,0/1,0", -1},
-                                              {"1,1/0,0", 1},  {"2,0/0,0", -1}, {"0,2/0,0", -1},
-                                              {"1,0/0,1", 1}};
-  for (const auto& [text, value] : planted) {
+  for (const auto& [text, value] : kPlantedCycle) {
     REQUIRE(table.value(Position::parse(text)) == 0);
     const auto board = Board<2>::of(Position::parse(text));
     layout.write(reinterpret_cast<std::uint8_t*>(bytes.data()),
@@ -199,14 +236,16 @@ TEST_CASE("a table whose wrong values hold each other up in a cycle fails verifi
                        BadFile);
 }
 
-TEST_CASE("a layer and a note of format version 1 open, and the layer is right") {
-  Layers layers(Rules::Beach, 3, support::data_file("formats/beach-3.v1.layers"));
-  layers.lay_out(7);
-  REQUIRE(layers.find(7, 1));
-  naive::Solver judge("beach");
-  compare(layers, {7, 1}, 1, [&](const Position& board) { return judge.value(plain(board)); });
-  CHECK(layers.confirmed(7, 1));
-  CHECK_FALSE(layers.confirmed(7, 2));
+TEST_CASE("a layer and a note of each format version open, and the layer is right") {
+  for (const char* folder : {"formats/beach-3.v1.layers", "formats/beach-3.v2.layers"}) {
+    Layers layers(Rules::Beach, 3, support::data_file(folder));
+    layers.lay_out(7);
+    REQUIRE((layers.find(7, 1) && layers.find(7, 0)));
+    naive::Solver judge("beach");
+    compare(layers, {7, 1}, 1, [&](const Position& board) { return judge.value(plain(board)); });
+    CHECK(layers.confirmed(7, 1));
+    CHECK_FALSE(layers.confirmed(7, 2));
+  }
 }
 
 TEST_CASE("a request read off layers gets a table's answer, or true bounds if they are too few") {

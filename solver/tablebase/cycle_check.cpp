@@ -1,19 +1,14 @@
-// The second method: checks claimed margins board by board, where play can cycle.
-//
-// That each margin is the best of its moves is not enough, since a cycle can hold up a wrong one.
-// So every margin other than 0 must also be grounded. A gain is grounded if a move that keeps it
-// stores a seed or leads to a grounded board; a loss, if every move does so. The side that gains
-// then has a way to get what is claimed, given that the smaller totals are right.
-#pragma once
+#include "tablebase/cycle_check.hpp"
+
+#include <fmt/format.h>
 
 #include <map>
 
 #include "game/move.hpp"
-#include "platform/memory.hpp"
 #include "platform/team.hpp"
-#include "retrograde/plane.hpp"
 
 namespace kalah::internal {
+namespace {
 
 /// One move from one own row, whatever the opposing row holds.
 struct OwnRowMove : Gain {
@@ -48,54 +43,67 @@ class StripMoves {
   std::vector<Played> played_ = std::vector<Played>(std::min(kRows, layout_.rows(strip_.own)));
 };
 
+std::span<const OwnRowMove> StripMoves::of(std::uint64_t own_rank) {
+  Played& played = played_[own_rank % kRows];
+  if (played.own_rank == own_rank) return {played.moves.data(), played.count};
+  played.own_rank = own_rank;
+  played.count = 0;
+  with_pits(layout_.pits(), [&]<int Pits>() {
+    const Board<Pits> alone{unrank<Pits>({strip_.own, own_rank}), {}};
+    for (Pit pit = 1; pit <= Pits; ++pit) {
+      if (alone.own[pit] == 0) continue;
+      const Move<Pits> move = make_move(rules_, alone, pit);
+      const Board<Pits> after = move.again ? move.next : move.next.flipped();
+      std::vector<std::uint32_t>& others = others_[after.other.word];
+      if (others.empty()) {
+        Board<Pits> board{alone.own, unrank<Pits>({layout_.seeds() - strip_.own, strip_.first})};
+        for (; others.size() < strip_.count; board.other = successor(board.other)) {
+          const Board<Pits> next = make_move(rules_, board, pit).next;
+          others.push_back(rank(move.again ? next.other : next.own).rank);
+        }
+      }
+      played.moves[played.count++] = {move, rank(after.own), after.other.total(), others.data()};
+    }
+  });
+  return {played.moves.data(), played.count};
+}
+
+Position StripMoves::position(std::uint64_t own_rank, std::uint32_t lane) const {
+  return with_pits(layout_.pits(), [&]<int Pits>() {
+    return Board<Pits>{unrank<Pits>({strip_.own, own_rank}),
+                       unrank<Pits>({layout_.seeds() - strip_.own, strip_.first + lane})}
+        .position();
+  });
+}
+
 /// For 64 opposing rows that follow each other in rank. A mask says which of them are meant.
 using LaneMargins = std::array<Margin, 64>;
 
-inline void for_lanes(std::uint64_t mask, const auto& visit) {
+void for_lanes(std::uint64_t mask, const auto& visit) {
   for (; mask != 0; mask &= mask - 1) visit(std::countr_zero(mask));
 }
 
-/// What is claimed of the boards of one total. A margin at either end of `-width()..width()` stands
-/// for all beyond it too. A board's place grows by `stride(seeds)`, for the seeds of the opposing
-/// row, with each rank of its own row.
-template <typename T>
-concept Claims = requires(const T& claims, Ranked row, std::uint64_t place, std::uint64_t mask,
-                          LaneMargins& margins) {
-  { claims.width() } -> std::same_as<Margin>;
-  { claims.place(row, row) } -> std::same_as<std::uint64_t>;
-  { claims.stride(row.total) } -> std::same_as<std::uint64_t>;
-  { claims.at_least(place, margins[0]) } -> std::same_as<bool>;
-  claims.read(place, mask, margins);  // From the place of the first of the 64.
-};
+[[noreturn]] void refute_claim(const Position& board, Margin margin, std::string_view reason) {
+  throw WrongClaim(board, fmt::format("the value {}", margin), reason);
+}
 
-[[noreturn]] void refute_claim(const Position& board, Margin margin, std::string_view reason);
-
-/// What refute_claim() throws.
-class WrongClaim : public Failure {
- public:
-  using Failure::Failure;
-};
-
-template <Claims TotalClaims>
 class TotalCheck {
  public:
-  /// `claims` go by total, and the last is to be checked. It takes a plane of memory.
-  TotalCheck(const RuleSet& rules, int pits, std::span<const TotalClaims> claims)
-      : rules_(rules),
-        seeds_(static_cast<Seeds>(claims.size()) - 1),
-        claims_(claims),
-        layout_(pits, seeds_),
+  /// It takes a plane of memory.
+  TotalCheck(const Tablebase& table, Seeds seeds)
+      : rules_(definition(table.layout().rules())),
+        seeds_(seeds),
+        table_(table),
+        layout_(table.layout().pits(), seeds),
         grounded_(layout_.bytes()) {}
 
-  /// Throws WrongClaim. Returns false if `keep_going`, which is asked before each strip with the
-  /// number of the pass, says no.
-  bool run(int threads, const std::function<bool(int pass)>& keep_going) {
+  bool run(int threads, const std::function<bool()>& keep_going) {
     std::vector<PlaneStrip> strips = layout_.strips();
     for (int pass = 1; !strips.empty(); ++pass) {
       std::vector<Outcome> outcomes(strips.size());
       std::atomic<bool> stopped = false;
       parallel_for(layout_.lines() < 1000 ? 1 : threads, strips.size(), [&](std::size_t i, int) {
-        if (stopped || !keep_going(pass)) {
+        if (stopped || !keep_going()) {
           stopped = true;
         } else {
           outcomes[i] = visit(strips[i], pass == 1);
@@ -105,7 +113,7 @@ class TotalCheck {
       if (std::none_of(outcomes.begin(), outcomes.end(), std::mem_fn(&Outcome::advanced))) {
         const Outcome& stuck = outcomes.front();
         refute_claim(StripMoves(rules_, layout_, strips.front()).position(stuck.row, stuck.lane),
-                     stuck.margin, "play can go round for ever without collecting that");
+                     stuck.margin, kUngrounded);
       }
       std::vector<PlaneStrip> open;
       for (std::size_t i = 0; i < strips.size(); ++i) {
@@ -144,31 +152,30 @@ class TotalCheck {
   /// The boards of `mask` from which `move` is worth their margin and `more`.
   std::uint64_t worth(const Boards& boards, const OwnRowMove& move, std::uint64_t mask,
                       Margin more) const {
-    const TotalClaims& next = claims_[seeds_ - move.stored];
+    const Layout& places = table_.layout();
+    const Seeds left = seeds_ - move.stored;
     const Seeds total = boards.other_seeds + move.given;
     const std::uint32_t* others = move.others + boards.first;
     const auto target = [&](int lane) { return boards.margins[lane] + more - move.stored; };
     if (move.again) {
       return where(mask, [&](int lane) {
-        return next.at_least(next.place(move.own, {total, others[lane]}), target(lane));
+        return table_.probe(places.bit(move.own, {total, others[lane]}), left) >= target(lane);
       });
     }
-    const std::uint64_t first = next.place({total, 0}, move.own);
-    const std::uint64_t stride = next.stride(move.own.total);
+    const std::uint64_t first = places.bit({total, 0}, move.own);
+    const std::uint64_t stride = 8 * places.line_bytes(move.own.total);
     return where(mask, [&](int lane) {
-      return !next.at_least(first + stride * others[lane], 1 - target(lane));
+      return -table_.probe(first + stride * others[lane], left) >= target(lane);
     });
   }
 
   /// The boards of `mask` whose margin is not the best of their moves.
   std::uint64_t wrong(const Boards& boards, std::uint64_t mask) const {
-    const Margin width = claims_.back().width();
-    const std::uint64_t capped = where(mask, [&](int i) { return boards.margins[i] < width; });
-    std::uint64_t unreached = where(mask, [&](int i) { return boards.margins[i] > -width; });
+    std::uint64_t unreached = mask;
     std::uint64_t exceeded = 0;
     for (const OwnRowMove& move : boards.moves) {
       unreached &= ~worth(boards, move, unreached, 0);
-      exceeded |= worth(boards, move, capped, 1);
+      exceeded |= worth(boards, move, mask, 1);
     }
     return unreached | exceeded;
   }
@@ -199,11 +206,9 @@ class TotalCheck {
 
   /// The first pass also compares each margin with its moves.
   Outcome visit(const PlaneStrip& strip, bool first_pass) const {
-    const TotalClaims& claims = claims_.back();
     const Seeds other = seeds_ - strip.own;
     const bool over = is_over(rules_, strip.own, other);
-    const Margin swept =
-        std::clamp(sweep(rules_, strip.own, other).margin(), -claims.width(), claims.width());
+    const Margin swept = sweep(rules_, strip.own, other).margin();
     const BitLine all = leading_bits(strip.count);
     StripMoves moves(rules_, layout_, strip);
     Outcome outcome;
@@ -215,7 +220,9 @@ class TotalCheck {
       const std::uint64_t mask =
           all.words[boards.first / 64] & ~done.load(std::memory_order_relaxed);
       if (mask == 0) return;
-      claims.read(claims.place({strip.own, row}, {other, column}), mask, boards.margins);
+      const std::uint64_t first = table_.layout().bit({strip.own, row}, {other, column});
+      const std::uint64_t bits = table_.layout().bits();
+      for_lanes(mask, [&](int i) { boards.margins[i] = table_.probe(first + i * bits, seeds_); });
       if (!over) boards.moves = moves.of(row);
       const std::uint64_t faults =
           over         ? where(mask, [&](int lane) { return boards.margins[lane] != swept; })
@@ -246,9 +253,16 @@ class TotalCheck {
 
   const RuleSet rules_;
   const Seeds seeds_;
-  const std::span<const TotalClaims> claims_;
+  const Tablebase& table_;
   const PlaneLayout layout_;
   const Memory grounded_;
 };
+
+}  // namespace
+
+bool check_total(const Tablebase& table, Seeds seeds, int threads,
+                 const std::function<bool()>& keep_going) {
+  return TotalCheck(table, seeds).run(threads, keep_going);
+}
 
 }  // namespace kalah::internal
