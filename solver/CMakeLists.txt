@@ -25,8 +25,9 @@ include(eval/embed_weights.cmake)
 kalah_embed_weights(${CMAKE_CURRENT_BINARY_DIR}/weights/weights.inc)
 set_source_files_properties(eval/weights.cpp PROPERTIES
                             INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/weights)
-# Only these two gain from -O3, and they are compiled alone so that every build is equally fast.
-set_source_files_properties(search/prover.cpp tablebase/vector_filler.cpp PROPERTIES
+# Only these gain from -O3, and they are compiled alone so that every build is equally fast.
+set_source_files_properties(search/prover.cpp search/bulk_prover.cpp tablebase/vector_filler.cpp
+                            PROPERTIES
                             COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_UNITY_BUILD_INCLUSION ON)
 # Highway includes this file once for each instruction set.
 set_source_files_properties(retrograde/pull.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

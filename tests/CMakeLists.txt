@@ -19,7 +19,8 @@ target_include_directories(naive PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(kalah_race_tests EXCLUDE_FROM_ALL search/parallel_test.cpp
                estimate/lookahead_test.cpp support/main.cpp)
 add_executable(kalah_core_tests EXCLUDE_FROM_ALL game/rules_test.cpp files/files_test.cpp
-               solve/property_test.cpp search/tables_test.cpp ${support})
+               solve/property_test.cpp search/tables_test.cpp search/bulk_prover_test.cpp
+               ${support})
 foreach(target kalah_race_tests kalah_core_tests)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${target} PRIVATE kalah_internal doctest::doctest)

@@ -1,19 +1,23 @@
-"""Checks the atlas's values against print, a second solve and the naive solver."""
+"""Checks the atlas's values against print, a certificate, a second solve and the naive solver."""
 
 import argparse
 import csv
 import math
+import re
 import shlex
 import subprocess
+import tempfile
 from pathlib import Path
 
-from .solver import solve
-from .table import Key, Row, start_options, start_position
+from .solver import Answer, solve
+from .table import Key, Row, preset_of, start_options, start_position
 
 # The naive solver keeps every board that it meets, and under beach sweeps them many times.
 NAIVE_BOARDS = 3e6
 NAIVE_BEACH_BOARDS = 5e4
 NAIVE_SECONDS = 120
+# The slowest solve whose certificate is written and checked unasked. That takes ten times as long.
+CERTIFIED_SECONDS = 60
 
 
 def table_options(command: str) -> list[str]:
@@ -31,11 +35,30 @@ def table_options(command: str) -> list[str]:
     return options
 
 
+def require_same(row: Row, again: Answer, options: list[str]) -> bool:
+    """Whether another solve proves all that the row claims."""
+    claims = {"": row.lower} | {
+        pit: int(value) for pit, value in (each.split(":") for each in row.move_values.split())
+    }
+    found = {"": again} | {str(move["pit"]): move for move in again["moves"]}
+    for pit, value in claims.items():
+        if not found[pit]["lower"] <= value <= found[pit]["upper"]:
+            what = f"{value} for pit {pit}" if pit else value
+            raise ValueError(f"{row.command} gives {what}, but not with {' '.join(options)}")
+    return all(found[pit]["lower"] == found[pit]["upper"] for pit in claims)
+
+
+def repeat_options(row: Row) -> list[str]:
+    detail = [] if row.move_values else ["--best-only"]
+    return [*start_options(row.key), *detail, *table_options(row.command)]
+
+
 class Checker:
     """A check that finds another value raises ValueError."""
 
-    def __init__(self, build: Path, published: Path | None) -> None:
+    def __init__(self, build: Path, published: Path | None, certified_seconds: float) -> None:
         self.build = build
+        self.certified_seconds = certified_seconds
         self.published: dict[Key, dict[str, str]] = {}
         if published:
             with published.open(encoding="utf-8-sig", newline="") as lines:
@@ -56,29 +79,60 @@ class Checker:
             if printed["result"] != outcome or printed["value"] not in ("", str(row.value)):
                 raise ValueError(f"{row.command} gives {row.value}; published is {printed}")
             checks.add("published-value" if printed["value"] else "published-result")
-        if table_seeds is not None and "published-value" not in checks:
-            if "second-solve" not in checks and self.agrees_again(row, table_seeds):
+        if table_seeds is not None:
+            if "certificate" not in checks and self.is_certified(row):
+                checks.add("certificate")
+            enough = {"certificate", "second-solve", "second-method"}
+            if not row.move_values:
+                enough.add("published-value")
+            if not checks & enough and self.agrees_again(row, table_seeds):
                 checks.add("second-solve")
-            if "naive" not in checks and self.agrees_with_naive(row):
+            if not checks & {"published-value", "naive"} and self.agrees_with_naive(row):
                 checks.add("naive")
         before, row.checks = row.checks, " ".join(sorted(checks))
         return row.checks != before
+
+    def confirmed_backward(self, row: Row, report: str) -> None:
+        """Takes the output of `kalah tablebase analyse --confirm` as a check of a row."""
+        game = f"{row.rules} rules, {row.pits} pits, {2 * row.pits * row.seeds} seeds"
+        found = re.search(rf"{re.escape(game)}, exact within (\d+) of 0, confirmed", report)
+        values = [row.lower, *(int(each.split(":")[1]) for each in row.move_values.split())]
+        if not found or max(map(abs, values)) > int(found[1]):
+            raise ValueError(f"the analysis does not confirm {row.command}")
+        row.checks = " ".join(sorted({*row.checks.split(), "second-method"}))
+
+    def is_certified(self, row: Row) -> bool:
+        """Has kalah-check replay a proof of the value, and of the moves' values if it has them."""
+        if row.pie or preset_of(row.rules) == "beach" or row.seconds > self.certified_seconds:
+            return False
+        options = repeat_options(row)
+        with tempfile.TemporaryDirectory(dir=self.build) as folder:
+            proof = Path(folder) / "proof"
+            again = solve([str(self.build / "solve")], *options, f"--certificate={proof}")
+            require_same(row, again, options)
+            command = [str(self.build / "kalah-check"), str(proof)]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+        said = [line.strip() for line in done.stdout.splitlines()]
+        wanted = [f"verified {row.rules} {start_position(row.key)} {row.value} {row.value}"]
+        for pit, value in (each.split(":") for each in row.move_values.split()):
+            wanted.append(f"the value of pit {pit} is exactly {value}")
+        if done.returncode != 0 or not set(wanted) <= set(said):
+            raise ValueError(f"kalah-check does not confirm {row.command}: {done.stderr.strip()}")
+        return True
 
     def agrees_again(self, row: Row, table_seeds: int) -> bool:
         """Solves with another table size, thread count and ordering. False if time runs out."""
         # Only a table of the whole game settles beach, so there the other size is a larger one.
         larger = min(255, max(table_seeds + 1, 2 * row.pits * row.seeds))
-        size = larger if row.rules == "beach" else max(0, table_seeds - 1)
-        options = [*start_options(row.key), "--best-only", "--ordering", "shuffled"]
-        options += ["--threads", "3", "--tablebase-seeds", str(size), *table_options(row.command)]
-        again = solve([str(self.build / "solve")], *options, f"--time={20 * row.seconds + 5}s")
-        if not again["lower"] <= row.lower <= again["upper"]:
-            raise ValueError(f"{row.command} gives {row.value}, but not with {' '.join(options)}")
-        return bool(again["exact"])
+        size = larger if preset_of(row.rules) == "beach" else max(0, table_seeds - 1)
+        options = [*repeat_options(row), "--ordering", "shuffled", "--threads", "3"]
+        options += ["--tablebase-seeds", str(size), f"--time={20 * row.seconds + 5}s"]
+        return require_same(row, solve([str(self.build / "solve")], *options), options)
 
     def agrees_with_naive(self, row: Row) -> bool:
         boards = math.comb(2 * row.pits * (row.seeds + 1), 2 * row.pits)
-        if row.pie or boards > (NAIVE_BEACH_BOARDS if row.rules == "beach" else NAIVE_BOARDS):
+        cycles = preset_of(row.rules) == "beach"
+        if row.pie or boards > (NAIVE_BEACH_BOARDS if cycles else NAIVE_BOARDS):
             return False
         command = [str(self.build / "naive"), row.rules, start_position(row.key)]
         try:

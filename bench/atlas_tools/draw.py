@@ -7,32 +7,22 @@ from .table import RULES, Atlas, Row
 INTRODUCTION = """# Atlas of solved starts
 
 The first player's final margin under perfect play, by pits a side and seeds a pit.
-`scripts/atlas` writes this page from [atlas.csv](atlas.csv), which also has each start's best move,
-its first moves' values, its cost, its checks and the command that reproduces it.
+[atlas.csv](atlas.csv) goes on to 127 seeds on the narrow boards and has the pie rule for every size,
+with each start's first moves, cost, checks and command. [The results' page](README.md) says what is
+new, and how it was checked.
 
 | cell | meaning |
 |---|---|
 | **+2** | agrees with a published value |
 | _+2_ | agrees with a published win, draw or loss; we have not found the margin in print |
-| +2 | not found in print; solved twice, with another table size, thread count and ordering |
-| +2 (once) | not found in print; the second solve did not finish |
-| -2..+6 | unsolved within the `budget` column's seconds: the best bounds that any run has proven |
+| +2 | not found in print; confirmed by a certificate, or else by a second solve or method |
+| +2 (once) | not found in print, and not yet confirmed |
+| -2..+6 | unsolved: the best bounds that any run has proven |
 | empty | not tried |
-
-The published results are by Irving, Donkers and Uiterwijk (2000) for `empty-capture`, and by Mark
-Rawlings (2015) and Alexander Kurtz (CMancala) for `standard`. To go further, run `scripts/test`
-once and then `scripts/atlas fill --seconds 120`; it keeps what is solved and tries the rest.
-`scripts/atlas add` checks and enters a start that took a longer run of your own. Three starts have
-their own pages: [6x6](6x6/README.md), [6x5 without captures](6x5-no-capture/README.md) and
-[Beach Mancala's 6x4](beach-6x4.md).
-
-A start's outcome costs far less than its value: `--at-least 1` proves in about a minute that the
-first player wins 7x5 and 8x4, under both capture rules.
-
-![The values as a heat map](atlas.svg)
 """
+CONFIRMING = {"certificate", "second-solve", "second-method"}
 FIRST_TURN_SEEDS = (3, 4, 5, 6)
-HEAT_MAP_SEEDS = 10
+SEEDS_SHOWN = 10
 CELL_WIDTH, CELL_HEIGHT = 29, 22
 
 
@@ -50,7 +40,7 @@ def cell(row: Row | None) -> str:
         return f"**{text}**"
     if "published-result" in row.checks:
         return f"_{text}_"
-    return text if "second-solve" in row.checks else f"{text} (once)"
+    return text if CONFIRMING & set(row.checks.split()) else f"{text} (once)"
 
 
 def first_turns(atlas: Atlas, rules: str) -> list[str]:
@@ -72,22 +62,49 @@ def first_turns(atlas: Atlas, rules: str) -> list[str]:
     return [f"## Every first turn on six pits: {rules}\n", *rows, ""]
 
 
+def grid(title: str, corner: str, cells: dict[tuple[object, int], Row]) -> list[str]:
+    """Keys are a line's heading and a column's."""
+    if not cells:
+        return []
+    columns = sorted({column for _, column in cells})
+    lines = [f"## {title}\n", f"| {corner} | " + " | ".join(map(str, columns)) + " |"]
+    lines.append("|--:" * (len(columns) + 1) + "|")
+    for heading in dict.fromkeys(heading for heading, _ in cells):
+        shown = (cell(cells.get((heading, column))) for column in columns)
+        lines.append(f"| {heading} | " + " | ".join(shown) + " |")
+    return [*lines, ""]
+
+
+def usual_board(atlas: Atlas) -> list[str]:
+    """6x4 under every rule set that has been tried."""
+    rows = [row for row in atlas.sorted() if row.key[1:] == (False, 6, 4)]
+    if not rows:
+        return []
+    lines = ["## House rules on 6x4\n", "| rules | value | pit 1 | 2 | 3 | 4 | 5 | 6 |"]
+    lines.append("|:--" + "|--:" * 7 + "|")
+    for row in rows:
+        values = [int(each.split(":")[1]) for each in row.move_values.split()]
+        moves = [signed(value) + " (best)" * (value == row.value) for value in values]
+        moves = moves or ["best" * (pit == row.best_move) for pit in range(1, 7)]
+        lines.append(f"| `{row.rules}` | {cell(row)} | " + " | ".join(moves) + " |")
+    return [*lines, ""]
+
+
 def markdown(atlas: Atlas) -> str:
-    lines = [INTRODUCTION, *first_turns(atlas, "empty-capture"), *first_turns(atlas, "standard")]
-    for pie in (False, True):
-        for rules in RULES:
-            rows = [row for row in atlas.sorted() if (row.rules, row.pie) == (rules, pie)]
-            if not rows:
-                continue
-            pits = sorted({row.pits for row in rows})
-            lines.append(f"## {rules}{', with the pie rule' if pie else ''}\n")
-            lines.append("| seeds \\ pits | " + " | ".join(map(str, pits)) + " |")
-            lines.append("|--:" * (len(pits) + 1) + "|")
-            for seeds in sorted({row.seeds for row in rows}):
-                cells = (cell(atlas.rows.get((rules, pie, m, seeds))) for m in pits)
-                lines.append(f"| {seeds} | " + " | ".join(cells) + " |")
-            lines.append("")
-    return "\n".join(lines)
+    rows = sorted(atlas.sorted(), key=lambda row: row.seeds)
+    rows = [row for row in rows if row.seeds <= SEEDS_SHOWN]
+    lines = [INTRODUCTION]
+    for rules in RULES:
+        starts = [row for row in rows if (row.rules, row.pie) == (rules, False)]
+        lines += grid(rules, "seeds \\ pits", {(row.seeds, row.pits): row for row in starts})
+    lines += [*first_turns(atlas, "empty-capture"), *first_turns(atlas, "standard")]
+    swapped = [row for row in atlas.sorted() if row.pie and row.pits == 6]
+    lines += grid(
+        "Six pits with the pie rule",
+        "rules \\ seeds",
+        {(row.rules, row.seeds): row for row in swapped},
+    )
+    return "\n".join(lines + usual_board(atlas))
 
 
 def shade(row: Row) -> str:
@@ -109,9 +126,9 @@ def panel(atlas: Atlas, rules: str, left: int, top: int) -> list[str]:
 
     parts = [text(left + 6 * CELL_WIDTH, top + 16, rules, ' font-size="15" font-weight="bold"')]
     parts += [text(*centre(pits, 0), pits, ' fill="#555"') for pits in range(1, 11)]
-    parts += [text(*centre(0, n), n, ' fill="#555"') for n in range(1, HEAT_MAP_SEEDS + 1)]
+    parts += [text(*centre(0, n), n, ' fill="#555"') for n in range(1, SEEDS_SHOWN + 1)]
     for row in atlas.sorted():
-        if row.rules != rules or row.pie or row.seeds > HEAT_MAP_SEEDS:
+        if row.rules != rules or row.pie or row.seeds > SEEDS_SHOWN:
             continue
         x, y = centre(row.pits, row.seeds)
         parts.append(
@@ -124,7 +141,7 @@ def panel(atlas: Atlas, rules: str, left: int, top: int) -> list[str]:
 
 
 def heat_map(atlas: Atlas) -> str:
-    width, height = 11 * CELL_WIDTH + 10, (HEAT_MAP_SEEDS + 2) * CELL_HEIGHT + 16
+    width, height = 11 * CELL_WIDTH + 10, (SEEDS_SHOWN + 2) * CELL_HEIGHT + 16
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {3 * width} {2 * height}"'
         ' font-family="sans-serif" font-size="11" text-anchor="middle">',

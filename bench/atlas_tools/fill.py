@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .checks import Checker
-from .solver import Answer, sweep
+from .solver import Answer, solve, sweep
 from .table import Atlas, Key, Row, start_options, start_position
 
 MOST_TURNS_LISTED = 30
+MOVES_OVER_VALUE = 4  # About how many times as long every move's value takes.
 
 
 def listed(entries: list[Answer], name: str) -> str:
@@ -28,10 +29,10 @@ def start_of(answer: Answer) -> Key:
 
 
 class Filler:
-    def __init__(self, atlas: Atlas, build: Path, published: Path | None) -> None:
+    def __init__(self, atlas: Atlas, build: Path, checker: Checker) -> None:
         self.atlas = atlas
         self.build = build
-        self.checker = Checker(build, published)
+        self.checker = checker
 
     def fill(self, rules: str, pits: int, max_seeds: int, seconds: float, pie: bool) -> None:
         """Goes up in seeds until a start is not solved within the budget."""
@@ -64,7 +65,24 @@ class Filler:
             if not while_cheap or listed(answer["moves"], "pit"):
                 self.add(answer, options if answer["exact"] else options + limit, budget)
 
-    def add(self, answer: Answer, options: Sequence[str], budget: float) -> Row:
+    def certify(self, seconds: float) -> None:
+        """For each row that took no longer: adds its moves' values if they come, and a certificate."""
+        for row in self.atlas.sorted():
+            if row.value is None or row.seconds > seconds or row.pie:
+                continue
+            if not row.move_values:
+                limit = f"--time={MOVES_OVER_VALUE * seconds:g}s"
+                command = [str(self.build / "solve"), "--no-cache", *start_options(row.key)]
+                if listed((answer := solve(command, limit))["moves"], "pit"):
+                    self.add(answer, [], row.budget)
+                    continue
+            if "certificate" not in row.checks.split() and self.checker.is_certified(row):
+                row.checks = " ".join(sorted([*row.checks.split(), "certificate"]))
+                self.atlas.put(row)
+
+    def add(
+        self, answer: Answer, options: Sequence[str], budget: float, analysis: str | None = None
+    ) -> Row:
         """Checks and enters what `solve` answered for a start, when given `options` as well."""
         key = start_of(answer)
         lower, upper = answer["lower"], answer["upper"]
@@ -89,6 +107,15 @@ class Filler:
             checks=old.checks if old else "",
             command=shlex.join(["solve", *start_options(key), *options]),
         )
+        if old and row.move_values != old.move_values:
+            if row.move_values and old.move_values:
+                raise ValueError(f"the moves' values contradict those of {old.command}")
+            if old.move_values:
+                return old
+            # These must now bear out the moves too.
+            row.checks = " ".join(sorted(set(old.checks.split()) - {"certificate", "second-solve"}))
+        if analysis is not None:
+            self.checker.confirmed_backward(row, analysis)
         self.checker.check(row, answer["tablebase_seeds"])
         self.atlas.put(row)
         print(f"{row.command}: {lower}..{upper}, {row.seconds} s, {row.checks}", file=sys.stderr)

@@ -10,6 +10,10 @@ RULES = ("empty-capture", "standard", "no-capture", "avalanche", "beach")
 Key = tuple[str, bool, int, int]
 
 
+def preset_of(rules: str) -> str:
+    return rules.split("+")[0]
+
+
 def start_options(key: Key) -> list[str]:
     rules, pie, pits, seeds = key
     return ["--rules", rules, "--pits", str(pits), "--seeds", str(seeds)] + ["--pie"] * pie
@@ -36,7 +40,7 @@ class Row:
     nodes: int
     seconds: float
     budget: float
-    checks: str  # Any of "published-value", "published-result", "second-solve" and "naive".
+    checks: str  # Separated by spaces; results/README.md says what each means.
     command: str
 
     @property
@@ -51,8 +55,10 @@ def replace(file: Path, text: str) -> None:
 
 
 def parse_row(cells: dict[str, str]) -> Row:
+    if preset_of(cells["rules"]) not in RULES:
+        raise ValueError(f"unknown rules {cells['rules']!r}")
     return Row(
-        rules=RULES[RULES.index(cells["rules"])],
+        rules=cells["rules"],
         pie=cells["pie"].lower() == "true",
         pits=int(cells["pits"]),
         seeds=int(cells["seeds"]),
@@ -87,7 +93,9 @@ class Atlas:
                 self.rows[row.key] = row
 
     def sorted(self) -> list[Row]:
-        return sorted(self.rows.values(), key=lambda row: (RULES.index(row.rules), row.key))
+        return sorted(
+            self.rows.values(), key=lambda row: (RULES.index(preset_of(row.rules)), row.key)
+        )
 
     def put(self, row: Row) -> None:
         self.rows[row.key] = row

@@ -19,8 +19,8 @@ using namespace internal;
 
 constexpr std::size_t kSamplesEachRound = 20'000;
 constexpr std::size_t kRoundsKept = 10;
-constexpr std::size_t kBatch = 500;
-constexpr int kBatchesEachRound = 120;
+constexpr std::size_t kBatch = 1000;
+constexpr int kBatchesEachRound = 40;
 constexpr double kSolitaireRows = 4e7;
 
 std::set<Position> excluded_positions(int pits, const char* file) {
@@ -39,10 +39,10 @@ std::set<Position> excluded_positions(int pits, const char* file) {
   return excluded;
 }
 
-/// A network that is told a board's height must meet tables of many sizes.
+/// Without captures, games stay out of a small table for too long to learn from.
 Seeds table_seeds(Rules rules, int pits) {
   const bool large = definition(rules).hoarding_is_safe();
-  const double boards = large ? 6e9 : definition(rules).can_cycle() ? 4e7 : 3e8;
+  const double boards = large ? 6e9 : 3e8;
   Seeds seeds = 0;
   while (board_count(pits, seeds + 1) < boards && seeds < (large ? 60 : 30)) ++seeds;
   return seeds;
@@ -57,8 +57,7 @@ void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* ou
   solitaire.extend(kMaxSeeds, kSolitaireRows, budget);
 
   std::mt19937_64 random(seed);
-  const int columns = Network::columns(definition(rules), pits);
-  const auto model = std::make_unique<Model>(columns, random);
+  const auto model = std::make_unique<Model>(pits + 1, random);
   std::vector<Sample> samples;
   for (int round = 1; round <= rounds; ++round) {
     const Evaluator evaluator(rules, model->quantised());
@@ -67,20 +66,24 @@ void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* ou
     if (samples.size() > kept) samples.erase(samples.begin(), samples.end() - kept);
     add_samples(evaluator, table, solitaire, excluded, random, kSamplesEachRound, samples);
 
-    const float rate = 0.004F * static_cast<float>(rounds + 1 - round) / static_cast<float>(rounds);
+    const float rate = 0.005F * static_cast<float>(rounds + 1 - round) / static_cast<float>(rounds);
     std::vector<Sample> batch(kBatch);
     std::array<double, 2> errors{};
     for (int step = 0; step < kBatchesEachRound; ++step) {
       for (Sample& sample : batch) sample = samples[random() % samples.size()];
-      errors = model->fit(batch, rate);
+      const auto batch_errors = model->fit(batch, rate);
+      for (int head = 0; head < 2; ++head) errors[head] += batch_errors[head] / kBatchesEachRound;
     }
-    if (round % 50 == 0 || round == rounds) {
-      fmt::print(stderr, "round {}: errors {:.2f} seeds, {:.2f} bits\n", round, errors[0],
+    if (round % 200 == 0 || round == rounds) {
+      fmt::print(stderr, "round {}: errors {:.3f} seeds, {:.3f} bits\n", round, errors[0],
                  errors[1]);
     }
   }
   AtomicFile file(output);
-  file.write({reinterpret_cast<const char*>(model->quantised().get()), Network::bytes(columns)});
+  const auto network = model->quantised();
+  for (const std::span<char> part : network->used_parts(definition(rules), pits)) {
+    file.write({part.data(), part.size()});
+  }
   file.commit();
 }
 

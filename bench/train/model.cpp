@@ -35,6 +35,13 @@ Integer fixed_point(float weight, int bits) {
       std::clamp(std::round(std::ldexp(double{weight}, bits)), -kMost, kMost));
 }
 
+/// The lowest bits would tell little, and without them the weights compress for the web.
+std::int16_t input_weight(float weight) {
+  constexpr int kDroppedBits = 3;
+  return static_cast<std::int16_t>(
+      fixed_point<std::int16_t>(weight, Network::kUnitBits - kDroppedBits) * (1 << kDroppedBits));
+}
+
 }  // namespace
 
 Model::Model(int columns, std::mt19937_64& random) : columns_(columns) {
@@ -55,8 +62,10 @@ Model::Model(int columns, std::mt19937_64& random) : columns_(columns) {
     for (auto& side : weights_.first[column]) {
       for (int unit = 0; unit < kFirst; ++unit) {
         const float slope = noise(0.03F);
-        for (int count = 0; count < Network::kCounts; ++count) {
-          side[count][unit] = noise(0.1F) + slope * (count - 3);
+        for (int state = 0; state < Network::kStates; ++state) {
+          side[state][unit] = state < Network::kThreatened
+                                  ? noise(0.1F) + slope * (state - 3)
+                                  : noise(0.05F) + side[state - Network::kThreatened][unit];
         }
       }
     }
@@ -72,10 +81,11 @@ KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const S
   for (const Sample& sample : batch) {
     alignas(64) float first[kFirst] = {};
     for (int side = 0; side < 2; ++side)
-      add_scaled<kFirst>(first, weights_.need[side][sample.need[side]], 1);
+      add_scaled<kFirst>(first, weights_.need[side][sample.input.need[side]], 1);
     for (int column = 0; column < columns_; ++column) {
       for (int side = 0; side < 2; ++side) {
-        add_scaled<kFirst>(first, weights_.first[column][side][sample.counts[column][side]], 1);
+        add_scaled<kFirst>(first, weights_.first[column][side][sample.input.states[side][column]],
+                           1);
       }
     }
     int active[kFirst + 1];
@@ -92,7 +102,7 @@ KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const S
     for (float& unit : second) unit = unit > 0 ? unit : 0;
 
     alignas(64) float second_slope[kSecond] = {};
-    for (int head = 0; head < (sample.need[0] > 0 ? 2 : 1); ++head) {
+    for (int head = 0; head < (sample.input.need[0] > 0 ? 2 : 1); ++head) {
       float parts[8] = {};
       for (int j = 0; j < kSecond; ++j) parts[j % 8] += second[j] * weights_.output[head][j];
       const float output = std::accumulate(parts, parts + 8, 0.0F);
@@ -112,11 +122,11 @@ KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const S
       add_scaled<kFirst>(first_slope, transposed[j], second_slope[j]);
     for (int i = 0; i < kFirst; ++i) first_slope[i] = first[i] > 0 ? first_slope[i] : 0;
     for (int side = 0; side < 2; ++side)
-      add_scaled<kFirst>(gradient_.need[side][sample.need[side]], first_slope, 1);
+      add_scaled<kFirst>(gradient_.need[side][sample.input.need[side]], first_slope, 1);
     for (int column = 0; column < columns_; ++column) {
       for (int side = 0; side < 2; ++side) {
-        add_scaled<kFirst>(gradient_.first[column][side][sample.counts[column][side]], first_slope,
-                           1);
+        add_scaled<kFirst>(gradient_.first[column][side][sample.input.states[side][column]],
+                           first_slope, 1);
       }
     }
   }
@@ -145,7 +155,7 @@ std::array<double, 2> Model::fit(std::span<const Sample> batch, float rate) {
   return error;
 }
 
-std::shared_ptr<const Network> Model::quantised() const {
+std::shared_ptr<Network> Model::quantised() const {
   const auto network = std::make_shared<Network>();
   for (int j = 0; j < kSecond; ++j) {
     for (int i = 0; i < kFirst; ++i) {
@@ -161,17 +171,16 @@ std::shared_ptr<const Network> Model::quantised() const {
   for (int side = 0; side < 2; ++side) {
     for (int need = 0; need < Network::kNeeds; ++need) {
       for (int i = 0; i < kFirst; ++i) {
-        network->need[side][need][i] =
-            fixed_point<std::int16_t>(weights_.need[side][need][i], Network::kUnitBits);
+        network->need[side][need][i] = input_weight(weights_.need[side][need][i]);
       }
     }
   }
   for (int column = 0; column < columns_; ++column) {
     for (int side = 0; side < 2; ++side) {
-      for (int count = 0; count < Network::kCounts; ++count) {
+      for (int state = 0; state < Network::kStates; ++state) {
         for (int i = 0; i < kFirst; ++i) {
-          network->first[column][side][count][i] =
-              fixed_point<std::int16_t>(weights_.first[column][side][count][i], Network::kUnitBits);
+          network->first[column][side][state][i] =
+              input_weight(weights_.first[column][side][state][i]);
         }
       }
     }

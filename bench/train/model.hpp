@@ -11,9 +11,7 @@ namespace kalah::train {
 using internal::Network;
 
 struct Sample {
-  /// By column, the mover's first.
-  std::array<std::array<std::uint8_t, 2>, Network::kMostColumns> counts{};
-  std::array<std::uint8_t, 2> need{};  ///< Zeros for no question, and then no cost.
+  internal::NetworkInput input{};  ///< If it asks no question, there is no cost.
   float margin = 0;
   float cost = 0;
 };
@@ -24,7 +22,7 @@ class Model {
 
   /// One step of gradient descent. Returns the batch's mean absolute errors: margin, cost.
   std::array<double, 2> fit(std::span<const Sample> batch, float rate);
-  std::shared_ptr<const Network> quantised() const;
+  std::shared_ptr<Network> quantised() const;
 
  private:
   struct alignas(64) Weights {
@@ -32,7 +30,7 @@ class Model {
     float second_bias[Network::kSecond];
     float output[2][Network::kSecond];
     float need[2][Network::kNeeds][Network::kFirst];
-    float first[Network::kMostColumns][2][Network::kCounts][Network::kFirst];
+    float first[Network::kMostColumns][2][Network::kStates][Network::kFirst];
   };
 
   std::array<double, 2> add_gradient(std::span<const Sample> batch);

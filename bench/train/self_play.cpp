@@ -2,19 +2,24 @@
 // start's value. A position's margin is labelled by a short look-ahead. Its cost is one node plus
 // each child's cost times the chance that the children before it all fail.
 //
-// Under `no-capture`, each game counts its costs down to a table size of its own, the horizon.
+// Each game counts its costs down to a table size of its own, the horizon, which may lie above the
+// real table.
 #include "self_play.hpp"
 
 #include <cmath>
 
-#include "estimate/lookahead.hpp"
+#include "game/move.hpp"
 
 namespace kalah::train {
 namespace {
 
 using namespace internal;
 
-constexpr int kDepth = 2;
+/// A margin's label looks a move further after those that seem this near to the best.
+constexpr Score kRivalMargin = 3 * kSeed;
+/// The boards of the least and the largest table that a horizon stands for.
+constexpr double kFewestBoards = 1e6;
+constexpr double kMostBoards = 1e11;
 /// The network's typical error, in seeds, as the scale of a logistic curve.
 constexpr double kDoubt = 1.2;
 /// How far a cost label trusts the rest of its own path over the network.
@@ -22,26 +27,9 @@ constexpr double kPathWeight = 0.6;
 /// Under `no-capture`, the share of a child's nodes that its costliest sibling does not visit too.
 constexpr double kUnshared = 0.6;
 
-struct Child {
-  Position next;
-  Seeds need = 0;     ///< For the mover of `next`.
-  double chance = 0;  ///< That this move answers the question with yes.
-  double nodes = 0;   ///< 0 if no search is needed.
-  double reached = 0;
-};
-
-/// A position on the path, and what its cost is made of.
-struct Visit {
-  Sample sample;
-  bool excluded = false;
-  double other_nodes = 1;
-  double costliest_other = 0;
-  Child followed{};
-};
-
 /// A start with a few seeds moved; more than the two of the published fair boards.
 Position random_start(Rules rules, int pits, std::mt19937_64& random) {
-  constexpr std::array<int, kMaxPits> kMostByPits{14, 14, 14, 14, 9, 6, 8, 8, 4, 4};
+  constexpr std::array<int, kMaxPits> kMostByPits{14, 14, 14, 14, 9, 7, 7, 6, 4, 4};
   constexpr std::array<int, kMaxPits> kMostWithoutCaptures{14, 14, 14, 18, 9, 6, 4, 3, 3, 2};
   const int most =
       (definition(rules).hoarding_is_safe() ? kMostWithoutCaptures : kMostByPits)[pits - 1];
@@ -55,6 +43,7 @@ Position random_start(Rules rules, int pits, std::mt19937_64& random) {
   return {std::span(counts).first(pits), std::span(counts).last(pits)};
 }
 
+template <int Pits>
 class SelfPlay {
  public:
   SelfPlay(const Evaluator& evaluator, const Tablebase& table, const Solitaire& solitaire,
@@ -62,27 +51,21 @@ class SelfPlay {
       : evaluator_(evaluator),
         table_(table),
         solitaire_(solitaire),
-        rules_(evaluator.rules()),
-        hoarding_(definition(rules_).hoarding_is_safe()),
-        horizon_(table.max_seeds()),
-        random_(random),
-        lookahead_(Lookahead::make(evaluator, table, Horizon::Guess, 1 << 12)) {}
+        rules_(definition(evaluator.rules())),
+        random_(random) {}
 
   void play_game(const std::set<Position>& excluded, std::vector<Sample>& samples) {
-    Position position = random_start(rules_, table_.layout().pits(), random_);
-    if (game_over(rules_, position)) return;
-    const Seeds seeds = position.seeds_in_pits();
-    if (hoarding_) {
-      horizon_ = table_.max_seeds() - static_cast<Seeds>(random_() % (table_.max_seeds() / 2 + 1));
-      if (seeds <= horizon_) return;
-    }
+    auto board = Board<Pits>::of(random_start(evaluator_.rules(), Pits, random_));
+    const Seeds seeds = board.seeds();
+    horizon_ = random_horizon(seeds);
+    if (is_over(rules_, board) || seeds <= horizon_) return;
     Seeds need = std::clamp<Seeds>(
-        std::lround((margin(position) + seeds) / 2 + 6 * uniform() - 2.5), 1, seeds);
-    std::vector<Visit> path;
-    while (path.size() < 200) {
-      std::vector<Child> children = children_of(position, need);
-      Visit& visit =
-          path.emplace_back(Visit{sample_of(position, need), excluded.contains(position)});
+        std::lround((evaluator_(board) / double{kSeed} + seeds) / 2 + 6 * uniform() - 2.5), 1,
+        seeds);
+    path_.clear();
+    while (path_.size() < 200) {
+      const std::span<Child> children = children_of(board, need);
+      Visit& visit = path_.emplace_back(Visit{board, need, margin_of(children)});
       const Child* followed = pick(children);
       for (const Child& child : children) {
         if (&child == followed) continue;
@@ -90,102 +73,146 @@ class SelfPlay {
         visit.costliest_other = std::max(visit.costliest_other, child.reached * child.nodes);
       }
       if (!followed) break;
-      visit.followed = *followed;
-      position = followed->next;
+      visit.reached = followed->reached;
+      visit.cost = followed->cost;
+      board = followed->move.next;
       need = followed->need;
     }
 
     double cost_below = 0;
-    for (auto visit = path.rbegin(); visit != path.rend(); ++visit) {
-      const Child& child = visit->followed;
+    for (auto visit = path_.rbegin(); visit != path_.rend(); ++visit) {
       const double nodes =
-          std::pow(child.nodes, 1 - kPathWeight) * std::exp2(kPathWeight * cost_below);
-      const double all = visit->other_nodes + child.reached * nodes;
-      const double least = 1 + std::max(visit->costliest_other, child.reached * nodes);
-      cost_below = std::log2(hoarding_ ? std::lerp(least, all, kUnshared) : all);
-      visit->sample.cost = static_cast<float>(cost_below);
+          visit->reached * std::exp2(std::lerp(visit->cost, cost_below, kPathWeight));
+      const double all = visit->other_nodes + nodes;
+      const double least = 1 + std::max(visit->costliest_other, nodes);
+      cost_below = std::log2(rules_.hoarding_is_safe() ? std::lerp(least, all, kUnshared) : all);
+      if (excluded.contains(visit->board.position())) continue;
       // The look-ahead asks for margins without a question, and `beach` has no prover.
-      if (definition(rules_).can_cycle() || random_() % 5 == 0) {
-        visit->sample.need = {};
-        visit->sample.counts[table_.layout().pits()] = {};
-      }
-      if (!visit->excluded) samples.push_back(visit->sample);
+      const bool asks = !rules_.can_cycle() && random_() % 5 != 0;
+      const Seeds left = visit->board.seeds();
+      samples.push_back(
+          {asks ? network_input(rules_, visit->board, left, visit->need, left - horizon_)
+                : network_input(rules_, visit->board, 0, 0, 0),
+           static_cast<float>(visit->margin) / kSeed, static_cast<float>(cost_below)});
     }
   }
 
  private:
+  struct Child {
+    Move<Pits> move;
+    Seeds need = 0;  ///< For the mover of the next board.
+    bool exact = false;
+    Score margin = 0;   ///< For the player who makes the move.
+    double chance = 0;  ///< That this move answers the question with yes.
+    double cost = 0;
+    double nodes = 0;  ///< 0 if no search is needed.
+    double reached = 0;
+  };
+
+  /// A board on the path, and what its cost is made of.
+  struct Visit {
+    Board<Pits> board;
+    Seeds need;
+    Score margin;
+    double other_nodes = 1;
+    double costliest_other = 0;
+    double reached = 0;  ///< Of the move that was followed, as is the cost.
+    double cost = 0;
+  };
+
   double uniform() { return std::ldexp(static_cast<double>(random_() >> 11), -53); }
 
-  double margin(const Position& position) {
-    Score best = Lookahead::kLowest;
-    for (Pit pit = position.pits(); pit > 0; --pit) {
-      if (position.own(pit) == 0) continue;
-      best = std::max(best, *lookahead_->score(position, pit, kDepth, best, nullptr));
+  Seeds random_horizon(Seeds seeds) {
+    const Seeds real = table_.max_seeds();
+    // With no prover, it only ends the game: a look-ahead in a hurry has a far smaller table.
+    if (rules_.can_cycle()) return real / 2;
+    if (rules_.hoarding_is_safe()) return real - static_cast<Seeds>(random_() % (real / 2 + 1));
+    const double boards = kFewestBoards * std::pow(kMostBoards / kFewestBoards, uniform());
+    Seeds horizon = 0;
+    while (board_count(Pits, horizon + 1) < boards && horizon < 0.6 * seeds) ++horizon;
+    return horizon;
+  }
+
+  std::optional<Score> exact_margin(const Board<Pits>& board) const {
+    if (is_over(rules_, board)) return sweep(rules_, board).margin() * kSeed;
+    if (board.seeds() <= table_.max_seeds()) return table_.probe(board) * kSeed;
+    return std::nullopt;
+  }
+  static Score backed_up(const Gain& move, Score next) {
+    return move.stored * kSeed + (move.again ? next : -next);
+  }
+  Score one_move_ahead(const Board<Pits>& board) const {
+    Score best = INT32_MIN;
+    for (Pit pit = 1; pit <= Pits; ++pit) {
+      if (board.own[pit] == 0) continue;
+      const Move<Pits> move = make_move(rules_, board, pit);
+      const auto exact = exact_margin(move.next);
+      best = std::max(best, backed_up(move, exact ? *exact : evaluator_(move.next)));
     }
-    return static_cast<double>(best) / kSeed;
+    return best;
   }
-
-  Sample sample_of(const Position& position, Seeds need) {
-    Sample sample{.margin = static_cast<float>(margin(position))};
-    for (Pit pit = 1; pit <= position.pits(); ++pit) {
-      sample.counts[pit - 1][0] = std::min(position.own(pit), Network::kCounts - 1);
-      sample.counts[pit - 1][1] = std::min(position.other(pit), Network::kCounts - 1);
+  Score margin_of(std::span<const Child> children) const {
+    const Score first = std::ranges::max(children, {}, &Child::margin).margin;
+    Score best = INT32_MIN;
+    for (const Child& child : children) {
+      const bool further = !child.exact && child.margin > first - kRivalMargin;
+      best = std::max(
+          best, further ? backed_up(child.move, one_move_ahead(child.move.next)) : child.margin);
     }
-    sample.counts[position.pits()] = Network::height_column(position.seeds_in_pits() - horizon_);
-    sample.need[0] = std::min(need, Network::kNeeds - 1);
-    sample.need[1] = std::min(position.seeds_in_pits() - need + 1, Network::kNeeds - 1);
-    return sample;
+    return best;
   }
 
-  Bounds sure_bounds(const Position& position) const {
-    if (game_over(rules_, position)) return trivial_bounds(rules_, position);
-    return with_pits(position.pits(),
-                     [&]<int Pits>() { return solitaire_.bounds(Board<Pits>::of(position)); });
-  }
-
-  Child child_of(const Position& position, Seeds need, Pit pit) const {
-    const Step step = play(rules_, position, pit);
-    const Seeds seeds = step.next.seeds_in_pits();
-    const Seeds left = need - (step.extra_turn ? step.next.own_store() : step.next.other_store());
-    Child child{without_stores(step.next), step.extra_turn ? left : seeds - left + 1};
-    const Bounds sure = sure_bounds(child.next);
+  Child child_of(const Move<Pits>& move, Seeds need) const {
+    const Seeds seeds = move.next.seeds();
+    const Seeds left = need - move.stored;
+    Child child{move, move.again ? left : seeds - left + 1};
     const Margin target = 2 * child.need - seeds;
-    double yes = sure.lower >= target;
-    if (!decides(sure, target)) {
-      if (seeds <= horizon_) {
-        yes = table_.value(child.next) + seeds >= 2 * child.need;
-      } else {
-        const Opinion opinion = with_pits(position.pits(), [&]<int Pits>() {
-          return evaluator_.opinion(Board<Pits>::of(child.next), seeds, child.need, horizon_);
-        });
-        const double slack =
-            static_cast<double>(opinion.margin) / kSeed + seeds - 2 * child.need + 1;
-        yes = 1 / (1 + std::exp(-std::clamp(slack / kDoubt, -20.0, 20.0)));
-        child.nodes = std::exp2(std::clamp(static_cast<double>(opinion.cost) / kSeed, 0.0, 80.0));
-      }
+    const auto exact = exact_margin(move.next);
+    const Bounds sure =
+        is_over(rules_, move.next) ? exactly(*exact / kSeed) : solitaire_.bounds(move.next);
+    const bool searched = seeds > horizon_ && !decides(sure, target);
+    Opinion opinion{};
+    if (searched) {
+      opinion = evaluator_.opinion(move.next, seeds, child.need, horizon_);
+      child.cost = std::clamp(static_cast<double>(opinion.cost) / kSeed, 0.0, 80.0);
+      child.nodes = std::exp2(child.cost);
+    } else {
+      opinion.margin = exact ? *exact : evaluator_(move.next);
     }
-    child.chance = step.extra_turn ? yes : 1 - yes;
+    child.exact = exact.has_value();
+    child.margin = backed_up(move, exact.value_or(opinion.margin));
+
+    const double slack = static_cast<double>(opinion.margin) / kSeed - target + 1;
+    const double yes = decides(sure, target) ? sure.lower >= target
+                       : exact && !searched
+                           ? slack > 0
+                           : 1 / (1 + std::exp(-std::clamp(slack / kDoubt, -20.0, 20.0)));
+    child.chance = move.again ? yes : 1 - yes;
     return child;
   }
 
   /// In the order that costs least, each with its chance of being searched.
-  std::vector<Child> children_of(const Position& position, Seeds need) const {
-    std::vector<Child> children;
-    for (const Pit pit : legal_moves(rules_, position))
-      children.push_back(child_of(position, need, pit));
+  std::span<Child> children_of(const Board<Pits>& board, Seeds need) {
+    std::size_t count = 0;
     const auto price = [](const Child& child) { return child.nodes / (child.chance + 1e-12); };
-    std::stable_sort(children.begin(), children.end(),
-                     [&](const Child& a, const Child& b) { return price(a) < price(b); });
+    for (Pit pit = 1; pit <= Pits; ++pit) {
+      if (board.own[pit] == 0) continue;
+      const Child child = child_of(make_move(rules_, board, pit), need);
+      std::size_t at = count++;
+      for (; at > 0 && price(child) < price(children_[at - 1]); --at)
+        children_[at] = children_[at - 1];
+      children_[at] = child;
+    }
     double reached = 1;
-    for (Child& child : children) {
+    for (Child& child : std::span(children_).first(count)) {
       child.reached = reached;
       reached *= 1 - child.chance;
     }
-    return children;
+    return std::span(children_).first(count);
   }
 
   /// Mostly goes where the nodes are, and sometimes anywhere, so that bad moves are learned too.
-  const Child* pick(const std::vector<Child>& children) {
+  const Child* pick(std::span<const Child> children) {
     const bool explore = random_() % 5 == 0;
     const Child* picked = nullptr;
     double total = 0;
@@ -201,11 +228,11 @@ class SelfPlay {
   const Evaluator& evaluator_;
   const Tablebase& table_;
   const Solitaire& solitaire_;
-  Rules rules_;
-  bool hoarding_;
-  Seeds horizon_;
+  const RuleSet rules_;
   std::mt19937_64& random_;
-  std::unique_ptr<Lookahead> lookahead_;
+  Seeds horizon_ = 0;
+  std::array<Child, Pits> children_{};
+  std::vector<Visit> path_;
 };
 
 }  // namespace
@@ -213,10 +240,12 @@ class SelfPlay {
 void add_samples(const Evaluator& evaluator, const Tablebase& table, const Solitaire& solitaire,
                  const std::set<Position>& excluded, std::mt19937_64& random, std::size_t count,
                  std::vector<Sample>& samples) {
-  SelfPlay self_play(evaluator, table, solitaire, random);
-  for (const std::size_t wanted = samples.size() + count; samples.size() < wanted;) {
-    self_play.play_game(excluded, samples);
-  }
+  with_pits(table.layout().pits(), [&]<int Pits>() {
+    SelfPlay<Pits> self_play(evaluator, table, solitaire, random);
+    for (const std::size_t wanted = samples.size() + count; samples.size() < wanted;) {
+      self_play.play_game(excluded, samples);
+    }
+  });
 }
 
 }  // namespace kalah::train

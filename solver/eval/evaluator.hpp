@@ -1,9 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 
-#include "eval/network.hpp"
+#include "eval/input.hpp"
 #include "game/board.hpp"
 
 namespace kalah::internal {
@@ -29,7 +28,7 @@ class Evaluator {
   /// endgame table of fewer. Only if learned().
   template <int Pits>
   Opinion opinion(const Board<Pits>& board, Seeds seeds, Seeds need, Seeds table_seeds) const {
-    return infer(board, need, seeds - need + 1, seeds - table_seeds);
+    return infer(board, seeds, need, seeds - table_seeds);
   }
 
   /// The move is worth something, and so are pits to choose from and seeds that stay at home.
@@ -42,18 +41,8 @@ class Evaluator {
 
  private:
   template <int Pits>
-  Opinion infer(const Board<Pits>& board, Seeds own_need, Seeds other_need, Seeds height) const {
-    if (Network::columns(rule_set_, Pits) > Pits) {
-      std::array<std::array<std::uint8_t, Pits + 1>, 2> counts;
-      std::memcpy(counts[0].data(), &board.own.word, Pits);
-      std::memcpy(counts[1].data(), &board.other.word, Pits);
-      const auto column = Network::height_column(height);
-      counts[0][Pits] = column[0];
-      counts[1][Pits] = column[1];
-      return infer_(*network_, Pits + 1, counts[0].data(), counts[1].data(), own_need, other_need);
-    }
-    return infer_(*network_, Pits, reinterpret_cast<const std::uint8_t*>(&board.own.word),
-                  reinterpret_cast<const std::uint8_t*>(&board.other.word), own_need, other_need);
+  Opinion infer(const Board<Pits>& board, Seeds seeds, Seeds need, Seeds height) const {
+    return infer_(*network_, Pits, network_input(rule_set_, board, seeds, need, height));
   }
 
   Rules rules_;

@@ -15,8 +15,7 @@ namespace kalah::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-Opinion infer(const Network& network, int columns, const std::uint8_t* own,
-              const std::uint8_t* other, Seeds own_need, Seeds other_need) {
+Opinion infer(const Network& network, int pits, const NetworkInput& input) {
   constexpr hn::CappedTag<std::int16_t, 32> kShorts;
   constexpr int kStep = hn::MaxLanes(kShorts);
   constexpr int kVectors = Network::kFirst / kStep;
@@ -28,11 +27,10 @@ Opinion infer(const Network& network, int columns, const std::uint8_t* own,
           units[i], hn::Add(hn::Load(kShorts, a + i * kStep), hn::Load(kShorts, b + i * kStep)));
     }
   };
-  add_rows(network.need[0][std::min(own_need, Network::kNeeds - 1)],
-           network.need[1][std::min(other_need, Network::kNeeds - 1)]);
-  for (int column = 0; column < columns; ++column) {
-    add_rows(network.first[column][0][std::min<int>(own[column], Network::kCounts - 1)],
-             network.first[column][1][std::min<int>(other[column], Network::kCounts - 1)]);
+  add_rows(network.need[0][input.need[0]], network.need[1][input.need[1]]);
+  for (int column = 0; column <= pits; ++column) {
+    add_rows(network.first[column][0][input.states[0][column]],
+             network.first[column][1][input.states[1][column]]);
   }
   alignas(64) std::int16_t first[Network::kFirst];
   for (int i = 0; i < kVectors; ++i) {

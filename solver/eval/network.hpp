@@ -2,7 +2,10 @@
 // order moves and never enter a proof.
 #pragma once
 
-#include <algorithm>
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
 
 #include "game/rules.hpp"
 
@@ -17,11 +20,13 @@ struct Opinion {
   Score cost;  ///< The log2 of the nodes that the question takes, on the same scale.
 };
 
-/// Each pit's count and the question, one-hot, then two layers of rectified units, in integers so
-/// that every processor gives the same score. A weights file is this struct's bytes, up to the last
-/// column used.
+/// Each pit's state and the question, one-hot, then two layers of rectified units, in integers so
+/// that every processor gives the same score.
 struct alignas(64) Network {
-  static constexpr int kCounts = 32;  ///< Fuller pits read as the fullest.
+  /// A pit's state is its count, or kThreatened more if a move of the other side would capture it.
+  /// Fuller pits read as the fullest.
+  static constexpr int kThreatened = 32;
+  static constexpr int kStates = kThreatened + 16;
   static constexpr int kMostColumns = kMaxPits + 1;
   static constexpr int kNeeds = 48;
   static constexpr int kFirst = 64;
@@ -37,28 +42,21 @@ struct alignas(64) Network {
   std::int32_t output[2][kSecond];
   /// By the seeds that the mover needs, and that the opponent needs to stop it; 0: no question.
   std::int16_t need[2][kNeeds][kFirst];
-  /// By column, then side (the mover first), then count.
-  std::int16_t first[kMostColumns][2][kCounts][kFirst];
+  /// By column, then side (the mover first), then state.
+  std::int16_t first[kMostColumns][2][kStates][kFirst];
 
-  /// A column is a pair of counts: one for each pit, and where hoarding is safe one more. There the
-  /// cheapest proof may end in the endgame table or at a solitaire bound, and which it is depends
-  /// on the board's height: its seeds beyond those of the table.
-  static constexpr int columns(const RuleSet& rules, int pits) {
-    return pits + rules.hoarding_is_safe();
-  }
-  static constexpr std::array<std::uint8_t, 2> height_column(Seeds height) {
-    const Seeds low = std::min(height, kCounts - 1);
-    return {static_cast<std::uint8_t>(low),
-            static_cast<std::uint8_t>(std::min(height - low, kCounts - 1))};
-  }
-  static constexpr std::size_t bytes(int columns) {
-    return offsetof(Network, first) + columns * sizeof(first[0]);
-  }
+  /// The bytes that a game uses, in the order of a weights file.
+  std::vector<std::span<char>> used_parts(const RuleSet& rules, int pits);
 };
 
-/// `own` and `other` point to a byte a column.
-using Inference = Opinion (*)(const Network& network, int columns, const std::uint8_t* own,
-                              const std::uint8_t* other, Seeds own_need, Seeds other_need);
+/// The rows of weights that a board and a question choose.
+struct NetworkInput {
+  /// By side. After the pits comes the board's height: its seeds beyond those of the endgame table.
+  std::array<std::array<std::uint8_t, 16>, 2> states;
+  std::array<std::uint8_t, 2> need;
+};
+
+using Inference = Opinion (*)(const Network& network, int pits, const NetworkInput& input);
 /// The fastest implementation that this processor runs.
 Inference best_inference();
 

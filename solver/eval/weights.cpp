@@ -1,8 +1,17 @@
-#include <cstring>
-
 #include "eval/network.hpp"
 
 namespace kalah::internal {
+
+std::vector<std::span<char>> Network::used_parts(const RuleSet& rules, int pits) {
+  std::vector<std::span<char>> parts{{reinterpret_cast<char*>(this), offsetof(Network, first)}};
+  for (int column = 0; column <= pits; ++column) {
+    const int states = column < pits && rules.capture != Capture::Never ? kStates : kThreatened;
+    for (auto& side : first[column]) {
+      parts.emplace_back(reinterpret_cast<char*>(side), states * sizeof side[0]);
+    }
+  }
+  return parts;
+}
 
 std::shared_ptr<const Network> trained_network(Rules rules, int pits) {
   using namespace std::string_view_literals;
@@ -14,14 +23,17 @@ std::shared_ptr<const Network> trained_network(Rules rules, int pits) {
   static constexpr Weights kBuiltIn[] = {
 #include "weights.inc"
   };
-  const std::size_t bytes = Network::bytes(Network::columns(definition(rules), pits));
   for (const Rules trained_on : {rules, preset_of(rules)}) {
     const std::string game = std::string(name(trained_on)) + "-" + std::to_string(pits);
     for (const Weights& weights : kBuiltIn) {
-      if (weights.game != game || weights.bytes.size() != bytes) continue;
+      if (weights.game != game) continue;
       const auto network = std::make_shared<Network>();
-      std::memcpy(network.get(), weights.bytes.data(), weights.bytes.size());
-      return network;
+      std::size_t bytes = 0;
+      for (const std::span<char> part : network->used_parts(definition(trained_on), pits)) {
+        if (bytes < weights.bytes.size()) weights.bytes.copy(part.data(), part.size(), bytes);
+        bytes += part.size();
+      }
+      if (bytes == weights.bytes.size()) return network;
     }
   }
   return nullptr;

@@ -53,6 +53,13 @@ struct Row {
     return high != 0 ? 16 - std::countl_zero(high) / 8
                      : 8 - std::countl_zero(static_cast<std::uint64_t>(word)) / 8;
   }
+  /// Each count in the pit that faces its own.
+  constexpr Row reversed() const {
+    const Uint128 wide = word;
+    const Uint128 swapped = Uint128{__builtin_bswap64(static_cast<std::uint64_t>(wide))} << 64 |
+                            __builtin_bswap64(static_cast<std::uint64_t>(wide >> 64));
+    return {static_cast<Word>(swapped >> 8 * (16 - Pits))};
+  }
   constexpr bool empty() const { return word == 0; }
   friend constexpr bool operator==(const Row&, const Row&) = default;
 };

@@ -15,20 +15,18 @@ namespace {
 
 constexpr double kGuessUnit = 64;
 
-// A size is 100 times the natural logarithm of the nodes expected, less a constant.
+// A size is 100 times the natural logarithm of the nodes expected.
+constexpr double kSizePerBit = 69.3;
+/// A guess this many seeds from the target is seldom on the wrong side of it.
+constexpr double kClearSlack = 5;
+constexpr int kSizePerDoubt = 30;
+constexpr int kSizeWorthASeed = 60;
 constexpr int kSizePerSeed = 30;
 constexpr int kSizePerSlack = 9;
 constexpr int kSizeOfAllMoves = 100;
 constexpr int kLaterRoundsFiner = 100;
 constexpr int kTooLargeFiner = 200;
 constexpr int kAnySize = std::numeric_limits<int>::max();
-
-/// More seeds take longer, and so does refuting every move rather than finding one. A value far
-/// from the target is quicker to tell from it.
-int expected_size(const Position& position, double slack) {
-  return kSizePerSeed * position.seeds_in_pits() + (slack < 0 ? kSizeOfAllMoves : 0) -
-         static_cast<int>(kSizePerSlack * std::abs(slack));
-}
 
 }  // namespace
 
@@ -59,6 +57,7 @@ ProofTree::Known ProofTree::Edge::proven() const {
 ProofTree::ProofTree(Rules rules, const Position& root, Splitting splitting,
                      std::function<void()> go_on)
     : rules_(rules),
+      evaluator_(rules, trained_network(rules, root.pits())),
       step_(definition(rules).value_step()),
       start_(root),
       splitting_(splitting),
@@ -214,10 +213,43 @@ Result ProofTree::result(std::optional<Margin> at_least) {
   return result;
 }
 
+int ProofTree::expected_size(const Node& node, Margin target) const {
+  const Seeds seeds = node.position.seeds_in_pits();
+  if (seeds <= splitting_.table_seeds) return 0;
+  const double slack = node.estimate - (target - step_ / 2.0);
+  if (evaluator_.learned()) {
+    const Opinion opinion = with_pits(node.position.pits(), [&]<int Pits>() {
+      return evaluator_.opinion(Board<Pits>::of(node.position), seeds,
+                                std::clamp((target + seeds + 1) / 2, 1, seeds),
+                                splitting_.table_seeds);
+    });
+    // Near the border the guess may be on the wrong side, and then the proof is far larger.
+    return static_cast<int>(kSizePerBit * opinion.cost / kSeed +
+                            kSizePerDoubt * std::max(0.0, kClearSlack - std::abs(slack)));
+  }
+  // More seeds take longer, and so does refuting every move rather than finding one. A value far
+  // from the target is quicker to tell from it.
+  return kSizePerSeed * seeds + (slack < 0 ? kSizeOfAllMoves : 0) -
+         static_cast<int>(kSizePerSlack * std::abs(slack));
+}
+
+/// Of the moves that are likely to reach the target: one that is partly proven, or else the one
+/// whose proof looks cheapest, with a price on the further round that its failure would take.
+const ProofTree::Edge* ProofTree::likeliest(std::span<const Edge* const> open,
+                                            Margin target) const {
+  return *std::ranges::max_element(open, {}, [&](const Edge* edge) {
+    const double slack = edge->estimate() - (target - step_ / 2.0);
+    if (slack <= 0) return std::tuple(false, std::uint64_t{0}, slack);
+    return std::tuple(true, edge->child->spent,
+                      kSizeWorthASeed * std::min(slack, kClearSlack) -
+                          expected_size(*edge->child, edge->next_target(target, step_)));
+  });
+}
+
 void ProofTree::collect(Node& node, Margin target, int largest, Frontier& frontier) {
   if (!frontier.seen.emplace(&node, target).second) return;
   const double border = target - step_ / 2.0;
-  const int size = expected_size(node.position, node.estimate - border);
+  const int size = expected_size(node, target);
   if (node.too_large) largest = std::min(largest, size - kTooLargeFiner);
   if (node.edges.empty()) {
     frontier.entries.push_back(
@@ -229,13 +261,8 @@ void ProofTree::collect(Node& node, Margin target, int largest, Frontier& fronti
   for (const Edge& edge : node.edges) {
     if (!decides(edge.proven().bounds, target)) open.push_back(&edge);
   }
-  // One move that reaches the target is enough: the likeliest, unless another is partly proven.
-  if (node.estimate > border && !open.empty()) {
-    open = {*std::ranges::max_element(open, {}, [&](const Edge* edge) {
-      const bool likely = edge->estimate() > border;
-      return std::pair(likely ? edge->child->spent : 0, edge->estimate());
-    })};
-  }
+  // One move that reaches the target is enough.
+  if (node.estimate > border && !open.empty()) open = {likeliest(open, target)};
   for (const Edge* edge : open) {
     frontier.path.push_back(edge->pit);
     collect(*edge->child, edge->next_target(target, step_), largest, frontier);

@@ -8,6 +8,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "eval/evaluator.hpp"
 #include "game/values.hpp"
 #include "solve/engine.hpp"
 
@@ -105,9 +106,12 @@ class ProofTree {
   void split(Node& node, std::vector<std::int16_t> guesses = {});
   void update(Node& node);
   std::optional<Margin> open_target(std::optional<Margin> at_least);
+  int expected_size(const Node& node, Margin target) const;
+  const Edge* likeliest(std::span<const Edge* const> open, Margin target) const;
   void collect(Node& node, Margin target, int largest, Frontier& frontier);
 
   Rules rules_;
+  Evaluator evaluator_;
   Margin step_;
   Position start_;
   Splitting splitting_;

@@ -62,9 +62,13 @@ class Ordering {
  public:
   using Node = TreeNode<Pits>;
 
-  /// Without `scouted`, scouts neither recall nor leave anything.
-  Ordering(const Tables& tables, const Tree<Pits>& tree, const ScoutMemory* scouted)
+  /// Without `scouted`, scouts neither recall nor leave anything. With `for_bulk` every move gets
+  /// the network's guesses, by which the easy ones go to the bulk prover.
+  Ordering(const Tables& tables, const Tree<Pits>& tree, const ScoutMemory* scouted,
+           bool for_bulk = false)
       : scouted_(scouted),
+        for_bulk_(for_bulk),
+        scouted_above_(for_bulk ? kScoutedAboveBulk : kScoutedAbove),
         tables_(tables),
         tree_(tree),
         step_(tables.rule_set.value_step()),
@@ -75,15 +79,19 @@ class Ordering {
   [[gnu::always_inline]] void sort(const Node& node, Margin beta, Score slack,
                                    Branches<Pits>& branches, const auto& visit) const {
     const std::span<OpenMove> open = branches.open();
-    const bool learned = tables_.evaluator.learned() && slack > -kLearnedWithin &&
-                         node.seeds > tree_.table_seeds + kLearnedAbove;
+    if (open.size() < (for_bulk_ ? 1 : 2)) return;
+    const bool learned = for_bulk_ || (tables_.evaluator.learned() && slack > -kLearnedWithin &&
+                                       node.seeds > tree_.table_seeds + kLearnedAbove);
     if (learned) {
       ask_network(node, beta, branches);
     } else {
       for (OpenMove& move : open) move.priority = plain_priority(branches.moves[move.index]);
     }
     arrange(open, branches);
-    if (learned && open[0].cost > kScoutedAbove) scout_rivals(beta, branches, visit);
+    if (learned && open.size() > 1 && open[0].slack > -kLearnedWithin &&
+        open[0].cost > scouted_above_) {
+      scout_rivals(beta, branches, visit);
+    }
   }
 
   /// What a question will cost, in the network's opinion after scouting as far as `reach`.
@@ -103,6 +111,7 @@ class Ordering {
   static constexpr Score kLearnedWithin = 2 * kSeed;
   /// Cheaper moves are not worth scouting.
   static constexpr Score kScoutedAbove = 6 * kBit;
+  static constexpr Score kScoutedAboveBulk = 8 * kBit;
   /// Moves whose priority is this near the best are its rivals.
   static constexpr Score kRivalsWithin = 5 * kBit / 2;
   /// The furthest that a scout looks, which keeps it to a fraction of a second.
@@ -148,7 +157,7 @@ class Ordering {
     while (count < open.size() && open[count].priority > open[0].priority - kRivalsWithin) ++count;
     if (count == 1) return;
     const std::span<OpenMove> rivals = open.first(count);
-    const Score reach = std::min(kLongestReach, open[0].cost - kScoutedAbove);
+    const Score reach = std::min(kLongestReach, open[0].cost - scouted_above_);
     for (OpenMove& rival : rivals) scout(branches.moves[rival.index], beta, reach, rival, visit);
     arrange(rivals, branches);
   }
@@ -202,6 +211,8 @@ class Ordering {
   }
 
   const ScoutMemory* scouted_;
+  const bool for_bulk_;
+  const Score scouted_above_;
   const Tables& tables_;
   const Tree<Pits>& tree_;
   const Margin step_;

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "platform/team.hpp"
+#include "search/bulk_prover.hpp"
 #include "search/ordering.hpp"
 
 namespace kalah::internal {
@@ -51,7 +52,8 @@ class Searcher {
       : question_(question),
         tables_(question.tables),
         tree_(tables_),
-        ordering_(tables_, tree_, &tables_.scouted),
+        in_bulk_(tables_.proves_in_bulk() && question.effort.depth == Effort{}.depth),
+        ordering_(tables_, tree_, &tables_.scouted, in_bulk_),
         shared_seeds_(question.effort.threads > 1 ? tree_.table_seeds + kSharedAbove
                                                   : kMaxSeeds + 1) {}
   Searcher(const Searcher&) = delete;
@@ -62,11 +64,13 @@ class Searcher {
     TreeMove<Pits> root{};
     tree_.locate(board, root.node);
     start(nullptr, root, beta, 0);
+    // The bulk prover hides its own waits.
+    const int most_waiting = in_bulk_ ? 1 : kMostWaiting;
     while (!result_ && !stopped_) {
       Task& frame = *waiting_[first_waiting_++ % kRing];
       if (expand(frame)) go_on(frame);
       if (nodes_ >= next_poll_ && !result_) poll();
-      while (waiting() < kMostWaiting && !spares_.empty()) start_spare();
+      while (waiting() < most_waiting && !spares_.empty()) start_spare();
     }
     while (waiting() > 0) abandon(waiting_[first_waiting_++ % kRing], nullptr);
     return result_;
@@ -77,6 +81,8 @@ class Searcher {
   /// More would hide no more of the wait, and would search more moves that turn out needless.
   static constexpr int kMostWaiting = 3;
   static constexpr unsigned kRing = std::bit_ceil<unsigned>(kMostWaiting);
+  /// In limits and forecasts, so many count as one.
+  static constexpr int kBulkNodesEachNode = 10;
   static constexpr std::uint64_t kNodesEachPoll = 128;
   static constexpr std::uint64_t kNodesEachReport = 1024;
   static constexpr Seeds kSharedAbove = 6;
@@ -106,13 +112,11 @@ class Searcher {
     if (frame.ply >= question_.effort.depth) question_.too_deep = stopped_ = true;
     tree_.sift(frame.beta, frame.slack, frame.branches);
     frame.queued = frame.branches.count;
-    if (frame.queued > 1) {
-      ordering_.sort(frame.node(), frame.beta, frame.slack, frame.branches, [&] {
-        ++frame.work;
-        if (++nodes_ % kNodesEachReport == 0) check_limits();
-        return !stopped_;
-      });
-    }
+    ordering_.sort(frame.node(), frame.beta, frame.slack, frame.branches, [&] {
+      ++frame.work;
+      if (++nodes_ - reported_ >= kNodesEachReport) check_limits();
+      return !stopped_;
+    });
     if (stopped_) abandon(&frame, nullptr);
     return !stopped_;
   }
@@ -147,11 +151,47 @@ class Searcher {
           continue;
         }
       }
+      Score slack = move.again ? open.slack : -open.slack;
+      if (in_bulk_ && looks_easy(open) && move.node.seeds <= BulkProver::kMostSeeds) {
+        if (settle_in_bulk(frame, move, slack > 0, open.cost)) continue;
+        slack = 0;
+      }
       ++frame.running;
-      start(&frame, move, move.next_target(frame.beta), move.again ? open.slack : -open.slack);
+      start(&frame, move, move.next_target(frame.beta), slack);
       return true;
     }
     return false;
+  }
+
+  static bool looks_easy(const OpenMove& move) {
+    constexpr Score kEasyBelow = 13 * kBit / 2;
+    constexpr Score kClearFrom = 5 * kSeed;
+    return move.cost < kEasyBelow && std::abs(move.slack) >= kClearFrom;
+  }
+
+  /// Whether the bulk prover bears out that the mover after `move` succeeds, or that it fails.
+  [[gnu::noinline]] bool settle_in_bulk(Task& frame, const TreeMove<Pits>& move, bool succeeds,
+                                        Score cost) {
+    const TreeNode<Pits>& node = move.node;
+    const Margin beta = move.next_target(frame.beta);
+    const Bounds sides =
+        on_possible_values({beta, beta - 1}, node.seeds, tables_.rule_set.value_step());
+    const Margin margin = succeeds ? sides.lower : sides.upper;
+    if (!bulk_) bulk_ = BulkProver::make(tables_.endgames());
+    // Greedy moves make a proof some times larger than the network expects, and seldom more.
+    const int most_nodes = 64 + (12 << std::max(0, cost) / kBit);
+    const auto [proven, nodes] =
+        bulk_->attempt({static_cast<std::uint64_t>(node.board.own.word),
+                        static_cast<std::uint64_t>(node.board.other.word), succeeds,
+                        succeeds ? margin : -margin, most_nodes});
+    const int work = (nodes + kBulkNodesEachNode - 1) / kBulkNodesEachNode;
+    nodes_ += work;
+    light_nodes_ += nodes - work;
+    frame.work += work;
+    if (!proven) return false;
+    record(node, beta, margin, work);
+    frame.branches.best = std::max(frame.branches.best, move.back_up(margin));
+    return true;
   }
 
   /// One that is expected to fail, after a first that is too or that has failed.
@@ -173,16 +213,19 @@ class Searcher {
     if (has_spare_move(frame)) go_on(frame);
   }
 
+  [[gnu::always_inline]] void record(const TreeNode<Pits>& node, Margin beta, Margin result,
+                                     std::uint64_t work) {
+    const Bounds bounds = result >= beta ? Bounds{result, node.seeds} : Bounds{-node.seeds, result};
+    if (node.seeds <= tree_.keyed_seeds) tables_.transpositions.store(node.key, bounds, work);
+    if (tables_.costly_proofs.wants(work)) {
+      tables_.costly_proofs.record({node.board.position(), bounds, work});
+    }
+  }
+
   /// Records the result and hands it to the parent, which it returns.
   [[gnu::always_inline]] Task* finish(Task& frame, Margin result) {
     if (frame.running > 0) abandon_moves(frame);
-    const TreeNode<Pits>& node = frame.node();
-    const Bounds bounds =
-        result >= frame.beta ? Bounds{result, node.seeds} : Bounds{-node.seeds, result};
-    if (node.seeds <= tree_.keyed_seeds) tables_.transpositions.store(node.key, bounds, frame.work);
-    if (tables_.costly_proofs.wants(frame.work)) {
-      tables_.costly_proofs.record({node.board.position(), bounds, frame.work});
-    }
+    record(frame.node(), frame.beta, result, frame.work);
     Task* const parent = frame.parent;
     if (parent) {
       parent->branches.best = std::max(parent->branches.best, frame.move->back_up(result));
@@ -250,7 +293,7 @@ class Searcher {
 
   void report_nodes() {
     question_.nodes += nodes_ - reported_;
-    question_.budget.nodes += nodes_ - reported_;
+    question_.budget.nodes += nodes_ - reported_ + std::exchange(light_nodes_, 0);
     tables_.nodes_spent += nodes_ - reported_;
     reported_ = nodes_;
   }
@@ -258,9 +301,11 @@ class Searcher {
   Question& question_;
   Tables& tables_;
   const Tree<Pits> tree_;
+  const bool in_bulk_;
   const Ordering<Pits> ordering_;
   const Seeds shared_seeds_;  ///< Smaller boards are not worth telling other threads about.
 
+  std::unique_ptr<BulkProver> bulk_;  ///< Made when it is first needed.
   std::deque<Task> frames_;
   Task* unused_ = nullptr;              ///< A list, through `parent`.
   std::array<Task*, kRing> waiting_{};  ///< A ring, the oldest first.
@@ -269,6 +314,7 @@ class Searcher {
   std::vector<Task*> spares_;
 
   std::uint64_t nodes_ = 0;
+  std::uint64_t light_nodes_ = 0;  ///< Those in bulk that `nodes_` leaves out, until reported.
   std::uint64_t reported_ = 0;
   std::uint64_t next_poll_ = 0;
   bool stopped_ = false;

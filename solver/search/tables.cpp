@@ -1,5 +1,7 @@
 #include "search/tables.hpp"
 
+#include "search/bulk_prover.hpp"
+
 namespace kalah::internal {
 
 Tables::Tables(const Settings& settings, const Tuning& tuning, int pit_count, int threads,
@@ -16,7 +18,9 @@ Tables::Tables(const Settings& settings, const Tuning& tuning, int pit_count, in
       transpositions(tuning.transposition_bytes.value_or(128 << 10)),
       costly_proofs(
           std::clamp<std::size_t>(memory / 200 / CostlyProofs::kBytesEach, 4 << 10, 128 << 10)),
-      keyed_seeds_(index.max_seeds(transpositions.key_bits())) {}
+      keyed_seeds_(index.max_seeds(transpositions.key_bits())),
+      suits_bulk_(evaluator.learned() && BulkProver::suits(rule_set, pits) &&
+                  static_cast<double>(threads * BulkProver::kBytes) <= memory / 100) {}
 
 double Tables::bytes() const {
   return endgames().resident_bytes() +

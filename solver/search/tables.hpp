@@ -23,6 +23,8 @@ class Tables {
   /// Boards with more seeds do not fit the transposition table's keys.
   Seeds keyed_seeds() const { return keyed_seeds_; }
   double bytes() const;
+  /// Whether easy questions go to the bulk prover, which leaves no trace of how it answered them.
+  bool proves_in_bulk() const { return suits_bulk_ && !keeps_whole_proof; }
 
   /// The bounds on a position's value that need no search.
   Bounds known(const Position& position) const;
@@ -56,12 +58,14 @@ class Tables {
   std::atomic<std::uint64_t> nodes_spent = 0;
   std::uint64_t next_growth = 0;
   double nodes_expected = 0;
-  std::vector<Source> sources;  ///< Whatever is proven from now on may rest on these.
+  bool keeps_whole_proof = false;  ///< The request in hand will read its proof off the tables.
+  std::vector<Source> sources;     ///< Whatever is proven from now on may rest on these.
 
  private:
   std::uint64_t key(const Position& position) const;
 
   Seeds keyed_seeds_;
+  bool suits_bulk_;
   bool imported_ = false;
 };
 

@@ -146,7 +146,7 @@ Result solve_and_certify(TablePool& pool, const Position& position, const Reques
                          AtomicFile& file) {
   Budget budget(request);
   const TablePool::Loan loan(pool);
-  pool.keeps_whole_proof = true;
+  pool.tables(position.pits()).keeps_whole_proof = true;
   pool.lend(kShownShare * pool.resources.table_bytes);
   Request first = request;
   if (first.seconds) *first.seconds *= kSolveShare;

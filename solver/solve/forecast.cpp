@@ -7,8 +7,6 @@
 namespace kalah::internal {
 namespace {
 
-/// The boards of the table that the networks' costs were counted down to.
-constexpr double kNetworkBoards = 2e8;
 /// A table of x times the boards leaves x to the minus this of the nodes.
 constexpr double kTableExponent = 0.45;
 /// Nodes for each one that the network expects: it counts neither scouts nor wrong guesses.
@@ -17,6 +15,11 @@ constexpr double kUsualHoardingExcess = 18;
 constexpr double kMostExcess = 60;
 /// The share of a solve after which its own excess counts as much as the usual one.
 constexpr double kTellingShare = 0.2;
+/// The time left is worked out anew ever less often.
+constexpr double kFirstRenewalSeconds = 0.5;
+constexpr double kRenewalSpacing = 1.05;
+/// Of the work so far, what is taken to be left once a forecast has run out.
+constexpr double kLeastLeft = 0.02;
 
 }  // namespace
 
@@ -34,18 +37,40 @@ double forecast_nodes(Rules rules, const Position& position) {
 }
 
 Forecast::Forecast(const Tables& tables, const MoveValues& root, const Request& request)
-    : tables_(tables), root_(root), request_(request), counted_(tables.nodes_spent) {}
+    : tables_(tables),
+      root_(root),
+      request_(request),
+      spent_before_(tables.nodes_spent),
+      next_renewal_(kFirstRenewalSeconds) {}
 
-double Forecast::table_factor() const {
-  const double boards = board_count(tables_.pits, tables_.endgames().max_seeds());
-  // Where hoarding is safe the network is told the table's size.
-  return tables_.rule_set.hoarding_is_safe() ? 1
-                                             : std::pow(kNetworkBoards / boards, kTableExponent);
+void Forecast::pause_for(const std::function<void()>& grow) {
+  const Budget clock;
+  const double before = first_estimate_ > 0 ? network_estimate() : 0;
+  const Seeds table_seeds = tables_.endgames().max_seeds();
+  grow();
+  paused_seconds_ += clock.seconds();
+  if (before == 0 || tables_.endgames().max_seeds() == table_seeds) return;
+  const double factor = network_estimate() / before;
+  needless_ += (1 - factor) * (nodes_so_far() - needless_);
+  first_estimate_ *= factor;
+  if (nodes_in_all_ > 0) next_renewal_ = 0;
 }
 
-void Forecast::count_nodes() {
-  const std::uint64_t spent = tables_.nodes_spent;
-  spent_ += static_cast<double>(spent - std::exchange(counted_, spent)) / table_factor();
+Progress Forecast::completed(Progress progress) {
+  const double nodes = nodes_so_far();
+  if (!tables_.evaluator.learned()) {
+    progress.fraction = nodes / (nodes + forecast_nodes(tables_.rules, root_.position()));
+    return progress;
+  }
+  if (progress.seconds >= next_renewal_) {
+    next_renewal_ = kRenewalSpacing * progress.seconds + kFirstRenewalSeconds;
+    nodes_in_all_ = nodes + nodes_left();
+  }
+  if (nodes_in_all_ == 0 || nodes == 0) return progress;
+  const double left = std::max(nodes_in_all_ - nodes, kLeastLeft * nodes);
+  progress.fraction = share_done_ = std::max(share_done_, nodes / (nodes + left));
+  progress.seconds_left = left * (progress.seconds - paused_seconds_) / nodes;
+  return progress;
 }
 
 double Forecast::network_estimate() const {
@@ -76,19 +101,18 @@ double Forecast::network_estimate() const {
   return nodes;
 }
 
-double Forecast::nodes_left() const {
+double Forecast::nodes_left() {
   const double now = network_estimate();
   if (first_estimate_ == 0) first_estimate_ = now;
-  const double spent =
-      spent_ + static_cast<double>(tables_.nodes_spent - counted_) / table_factor();
+  const double spent = nodes_so_far() - needless_;
   const double telling = kTellingShare * first_estimate_ + 1;
   const double usual = tables_.rule_set.hoarding_is_safe() ? kUsualHoardingExcess : kUsualExcess;
   const double excess =
       (spent + usual * telling) / (std::max(0.0, first_estimate_ - now) + telling);
-  return now * std::min(excess, kMostExcess) * table_factor();
+  return now * std::min(excess, kMostExcess);
 }
 
-double Forecast::nodes_left_with_table(double boards_each_node) const {
+double Forecast::nodes_left_with_table(double boards_each_node) {
   // Solves n = nodes_left() * (boards / (boards_each_node * n))^kTableExponent.
   const double boards = board_count(tables_.pits, tables_.endgames().max_seeds());
   const double scaled = nodes_left() * std::pow(boards / boards_each_node, kTableExponent);

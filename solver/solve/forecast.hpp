@@ -15,25 +15,30 @@ class Forecast {
  public:
   Forecast(const Tables& tables, const MoveValues& root, const Request& request);
 
-  /// The nodes still to come if the endgame table stays as it is. It takes a few milliseconds, and
-  /// may run beside a search.
-  double nodes_left() const;
-  /// The same once the table has `boards_each_node` boards for each of them.
-  double nodes_left_with_table(double boards_each_node) const;
-  /// Call it before the endgame table changes.
-  void count_nodes();
+  /// The nodes still to come once the endgame table has `boards_each_node` boards for each of them.
+  double nodes_left_with_table(double boards_each_node);
+  /// Adds the share of the search that is done, which never falls, and the time left. It may run
+  /// beside the search.
+  Progress completed(Progress progress);
+  /// Runs `grow`, which may change the tables, and whose time is not the search's.
+  void pause_for(const std::function<void()>& grow);
 
  private:
+  /// Each takes a few milliseconds.
   double network_estimate() const;
-  /// How many times more nodes the present table needs than the one that the network knows.
-  double table_factor() const;
+  double nodes_left();
+  double nodes_so_far() const { return static_cast<double>(tables_.nodes_spent - spent_before_); }
 
   const Tables& tables_;
   const MoveValues& root_;
   const Request& request_;
-  std::uint64_t counted_;
-  double spent_ = 0;  ///< Up to `counted_`, as if with the network's table.
-  mutable double first_estimate_ = 0;
+  const std::uint64_t spent_before_;
+  double needless_ = 0;  ///< Of the nodes so far, those that the present table would have spared.
+  double first_estimate_ = 0;  ///< As if with the present table.
+  double paused_seconds_ = 0;
+  double next_renewal_;
+  double nodes_in_all_ = 0;
+  double share_done_ = 0;
 };
 
 }  // namespace kalah::internal

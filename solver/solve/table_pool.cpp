@@ -158,9 +158,9 @@ void TablePool::grow_within_limit(Tables& tables, Seeds seeds, double nodes, Bud
   if (tuning.transposition_bytes || tables.endgames().max_seeds() >= seeds) return;
   // Growing needs room for the old table beside the new, so it goes in large steps.
   const double room = memory - tables.bytes();
-  const double wanted =
-      std::min((keeps_whole_proof ? kBytesEachNodeKept : sizing(tables).bytes_each_node) * nodes,
-               seconds / kTouchSecondsEachByte);
+  const double wanted = std::min(
+      (tables.keeps_whole_proof ? kBytesEachNodeKept : sizing(tables).bytes_each_node) * nodes,
+      seconds / kTouchSecondsEachByte);
   const double bytes = 4 * wanted > room && wanted > now ? room : wanted;
   if (bytes >= (bytes == room ? 2 : 4) * now && bytes * kTouchSecondsEachByte <= 4 * seconds) {
     budget.progress.activity = "enlarging the transposition table";

@@ -51,7 +51,7 @@ class TablePool {
     Loan(const Loan&) = delete;
     ~Loan() {
       pool.lend(0);
-      pool.keeps_whole_proof = false;
+      for (const auto& [pits, tables] : pool.tables_) tables->keeps_whole_proof = false;
     }
     TablePool& pool;
   };
@@ -64,8 +64,7 @@ class TablePool {
   const Tuning tuning;
   const Resources resources;
   Oracle oracle;
-  bool keeps_whole_proof = false;  ///< The request in hand will read its proof off the tables.
-  std::filesystem::path book;      ///< What the oracle reads, if that is a file.
+  std::filesystem::path book;  ///< What the oracle reads, if that is a file.
 
  private:
   void grow_within_limit(Tables& tables, Seeds seeds, double nodes, Budget& budget);

@@ -38,6 +38,13 @@ std::uint64_t draft_bytes(const Layout& layout) {
   return most;
 }
 
+/// Fills `bytes` with copies of the first `period` of them.
+void repeat(std::uint8_t* start, std::uint64_t period, std::uint64_t bytes) {
+  for (std::uint64_t done = period; done < bytes; done *= 2) {
+    std::memcpy(start + done, start, std::min(done, bytes - done));
+  }
+}
+
 class Generator {
  public:
   Generator(const Layout& layout, std::uint8_t* table, int threads, Budget& budget,
@@ -115,13 +122,17 @@ class Generator {
 
   void fill_constant(Seeds own, Seeds other, Margin margin) {
     std::uint8_t* block = table_ + layout_.block(own, other);
-    for (std::uint64_t column = 0; column < row_count(layout_.pits(), other); ++column) {
-      layout_.write(block, column * layout_.bits(), layout_.code(margin, own + other));
-    }
-    const std::uint64_t line = layout_.line_bytes(other);
-    for (std::uint64_t at = line; at < layout_.block_bytes(own, other); at += line) {
-      std::memcpy(block + at, block, line);
-    }
+    // Eight codes fill whole bytes.
+    const std::uint64_t columns = row_count(layout_.pits(), other);
+    const auto write = [&](std::uint64_t first, std::uint64_t end) {
+      for (; first < end; ++first) {
+        layout_.write(block, first * layout_.bits(), layout_.code(margin, own + other));
+      }
+    };
+    write(0, std::min<std::uint64_t>(columns, 8));
+    repeat(block, layout_.bits(), columns / 8 * layout_.bits());
+    write(columns / 8 * 8, columns);
+    repeat(block, layout_.line_bytes(other), layout_.block_bytes(own, other));
   }
 
   // Endless play is worth 0, so every margin starts there and moves away only as far as one side

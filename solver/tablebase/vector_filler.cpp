@@ -33,8 +33,8 @@ class VectorFiller : public Filler {
         strips_(reinterpret_cast<Strip*>(scratch)) {}
 
   // Both blocks wait in bytes, as a line for each row of `many` seeds, until the quiet moves that
-  // tie them together are settled. The stages: all other moves; if the block is its own partner,
-  // its copy; the quiet moves, a layer at a time; packing.
+  // tie them together are settled. The stages: touching memory; all other moves; if the block is
+  // its own partner, its copy; the quiet moves, a layer at a time; packing.
   std::vector<std::size_t> stages(Seeds few, Seeds many) const override {
     const std::size_t few_rows = plans_[few].rows.size();
     const auto parts = [&](std::size_t lines) {
@@ -43,6 +43,8 @@ class VectorFiller : public Filler {
     const std::size_t many_parts = parts(plans_[many].rows.size());
     std::vector<std::size_t> tasks{many_parts, parts_of(few_rows, kLanes)};
     if (few != many) tasks = {tasks[0] + tasks[1]};
+    tasks.insert(tasks.begin(),
+                 parts_of(plans_[many].rows.size() * (few_rows + kLanes), kHugePage));
     for (const auto& layer : plans_[many].layers) tasks.push_back(parts(layer.size()));
     tasks.push_back(many_parts);
     return tasks;
@@ -58,15 +60,16 @@ class VectorFiller : public Filler {
     many_to_move_ = few_to_move_ + width_ * (many_rows_ + kLanes);  // Spare lines for idle lanes.
 
     const std::size_t lines = lines_each_task(few_rows_);
-    const std::size_t first_layer = few == many ? 2 : 1;
+    const std::size_t first_layer = few == many ? 3 : 2;
     const auto& layers = plans_[many].layers;
+    if (stage == 0) return touch(few, many, task * kHugePage);
     if (stage + 1 == first_layer) {
       // These tasks are the longest, so they come first.
       if (task < width_ / kLanes) return start_many_to_move(few, many, task * kLanes);
       task -= width_ / kLanes;
     }
     const std::size_t first = task * lines;
-    if (stage == 0) {
+    if (stage == 1) {
       start_few_to_move(few, many, first, std::min(first + lines, many_rows_));
     } else if (stage - first_layer < layers.size()) {
       const std::span layer(layers[stage - first_layer]);
@@ -90,7 +93,7 @@ class VectorFiller : public Filler {
  private:
   /// Most loops here stride through memory, which the processor does not foresee.
   static constexpr std::size_t kAhead = 12;
-  static constexpr std::size_t kBoardsEachTask = 128 << 10;
+  static constexpr std::size_t kBoardsEachTask = 64 << 10;
 
   static const MoveGroup::Edge& ahead(const MoveGroup& group, const MoveGroup::Edge& edge) {
     return *(&edge + std::min<std::size_t>(kAhead, &group.edges.back() - &edge));
@@ -102,6 +105,17 @@ class VectorFiller : public Filler {
   /// Enough boards that claiming the task costs little beside them.
   static std::size_t lines_each_task(std::size_t width) {
     return kLanes * parts_of(kBoardsEachTask / kLanes, std::max<std::size_t>(width, kLanes));
+  }
+
+  /// A task that writes down a column would otherwise wait for all of these pages by itself.
+  void touch(Seeds few, Seeds many, std::size_t first) const {
+    constexpr std::size_t kPage = 4096;
+    std::uint8_t* const block = context_.table + layout_.block(few, many);
+    const std::size_t block_bytes = layout_.block_bytes(few, many);
+    for (std::size_t at = first; at < first + kHugePage; at += kPage) {
+      if (at < many_rows_ * width_) many_to_move_[at] = 0;
+      if (at < block_bytes) block[at] = 0;
+    }
   }
 
   void start_few_to_move(Seeds few, Seeds many, std::size_t first, std::size_t end) {

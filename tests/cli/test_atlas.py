@@ -23,14 +23,19 @@ def rows(folder):
         return list(csv.DictReader(lines))
 
 
+def solved(*options):
+    command = [BUILD / "solve", *options, "--no-cache", "--format=json"]
+    return json.loads(subprocess.check_output(command))
+
+
 class AtlasTest(unittest.TestCase):
     def test_the_pages_match_the_data(self):
         done = atlas("check")
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_quick_rows_reproduce(self):
-        solved = [row for row in rows(ROOT / "results") if row["value"]]
-        quick = [row for row in solved if int(row["pits"]) > 2 and float(row["seconds"]) < 0.02]
+        exact = [row for row in rows(ROOT / "results") if row["value"]]
+        quick = [row for row in exact if int(row["pits"]) > 2 and float(row["seconds"]) < 0.02]
         self.assertGreater(len(quick), 20)
         for row in quick[:: len(quick) // 20]:
             command = [BUILD / "solve", *row["command"].split()[1:], "--no-cache", "--format=json"]
@@ -44,7 +49,7 @@ class AtlasTest(unittest.TestCase):
             fill += ["--rules", "standard", "--no-pie", "--max-seeds"]
             self.assertEqual(atlas(*fill, "1").stderr.count("solve --rules"), 1)
             self.assertEqual(atlas(*fill, "3").stderr.count("solve --rules"), 2)
-            self.assertEqual({row["checks"] for row in rows(folder)}, {"naive second-solve"})
+            self.assertEqual({row["checks"] for row in rows(folder)}, {"certificate naive"})
 
             wrong = folder / "published.tsv"
             wrong.write_text("rules\tpits\tseeds\tresult\tvalue\nstandard\t2\t2\twin\t99\n")
@@ -73,11 +78,69 @@ class AtlasTest(unittest.TestCase):
 
             add(json.dumps(answer))
             (row,) = rows(folder)
-            self.assertEqual((row["value"], row["checks"]), (str(value), "naive second-solve"))
+            self.assertEqual((row["value"], row["checks"]), (str(value), "certificate naive"))
             self.assertTrue(row["command"].endswith("--pits 3 --seeds 2 --best-only"))
             self.assertIn("contradict", add(wrong))
             add(json.dumps(answer | {"exact": False, "value": None, "upper": value + 2}))
             self.assertEqual(rows(folder), [row])
+
+    def add(self, folder, answer, *options):
+        (folder / "answer").write_text(json.dumps(answer))
+        return atlas("--results", folder, "add", "--build", BUILD, *options, folder / "answer")
+
+    def test_the_moves_are_checked_too_under_house_rules(self):
+        answer = solved("--pits=3", "--seeds=3", "--rules=standard+play-on")
+        wrong = json.loads(json.dumps(answer))
+        worst = min(wrong["moves"], key=lambda move: move["value"])
+        worst["value"] -= 2
+        for options, check in (([], "certificate"), (["--certify-within=-1"], "second-solve")):
+            with tempfile.TemporaryDirectory() as name:
+                refusal = self.add(Path(name), wrong, *options).stderr
+                self.assertIn(f"for pit {worst['pit']}, but not with", refusal)
+                self.add(Path(name), answer, *options)
+                self.assertIn(check, rows(Path(name))[0]["checks"])
+                self.assertIn("moves' values contradict", self.add(Path(name), wrong).stderr)
+
+    def test_certifying_fills_in_the_moves_and_needs_the_checker_to_agree(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            answer = solved("--pits=4", "--seeds=4", "--best-only")
+            self.add(folder, answer, "--certify-within=-1")
+            self.assertEqual([(row["move_values"], row["checks"]) for row in rows(folder)],
+                             [("", "second-solve")])
+
+            (folder / "solve").symlink_to(BUILD.resolve() / "solve")
+            (folder / "kalah-check").symlink_to("/bin/true")
+            done = atlas("--results", folder, "certify", "--build", folder)
+            self.assertIn("kalah-check does not confirm", done.stderr)
+
+            atlas("--results", folder, "certify", "--build", BUILD)
+            (row,) = rows(folder)
+            self.assertEqual((len(row["move_values"].split()), row["checks"]), (4, "certificate"))
+
+    def test_a_backward_analysis_confirms_only_what_lies_within_its_width(self):
+        answer = solved("--pits=4", "--seeds=2", "--rules=beach")
+        analyse = [BUILD / "kalah", "tablebase", "analyse", "--pits=4", "--max-seeds=16", "--no-cache"]
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            for options in ([], ["--confirm", "--width=1"], ["--confirm"]):
+                (folder / "report").write_bytes(subprocess.check_output([*analyse, *options]))
+                done = self.add(folder, answer, "--analysis", folder / "report")
+                self.assertEqual("does not confirm" in done.stderr, options != ["--confirm"])
+            self.assertEqual(rows(folder)[0]["checks"], "second-method")
+
+    def test_the_rate_of_perfect_moves(self):
+        with tempfile.TemporaryDirectory() as name:
+            labels = Path(name) / "labels"
+            sample = [BUILD / "kalah", "sample", "--pits=4", "--count=20", "--format=json"]
+            labels.write_bytes(subprocess.check_output([*sample, "--no-cache"]))
+            command = [sys.executable, ROOT / "scripts/perfect-moves", "--build", BUILD, labels]
+            self.assertRegex(subprocess.check_output(command, text=True), "^100.0% .* 0.00 seeds")
+            hurried = [*command, "--", "--depth=1", "--tablebase-seeds=0"]
+            self.assertRegex(subprocess.check_output(hurried, text=True), r"^\d\d\.\d% ")
+            labels.write_text("position,value\n")
+            refused = subprocess.run(command, capture_output=True, text=True)
+            self.assertIn("is no sample in JSON", refused.stderr)
 
     def test_a_table_on_disk_serves_the_second_solve_too(self):
         with tempfile.TemporaryDirectory() as name:
@@ -86,7 +149,7 @@ class AtlasTest(unittest.TestCase):
             options += ["--cache-dir", folder]
             command = [BUILD / "solve", "--seeds=2", "--rules=no-capture", "--format=json"]
             (folder / "answer").write_bytes(subprocess.check_output([*command, *options]))
-            add = ["add", "--build", BUILD, folder / "answer", "--", *options]
+            add = ["add", "--build", BUILD, "--certify-within=-1", folder / "answer", "--", *options]
             done = atlas("--results", folder, *add)
             self.assertEqual(done.returncode, 0, done.stderr)
             (row,) = rows(folder)

@@ -1,0 +1,60 @@
+// One request on one position, with all of a pool's threads.
+#pragma once
+
+#include <cmath>
+
+#include "solve/analysis.hpp"
+#include "solve/deepen.hpp"
+#include "solve/table_pool.hpp"
+
+namespace kalah::internal {
+
+struct Attempt {
+  Attempt(TablePool& given_pool, const Position& position, const Request& given_request)
+      : pool(given_pool),
+        request(given_request),
+        budget(request),
+        time_limit(budget.deadline),
+        threads(pool.resources.threads),
+        seeds(position.seeds_in_pits()),
+        tables(pool.tables(position.pits())),
+        analysis(tables, pool.oracle, position, request, pool.tuning.lowest_best_move) {}
+
+  /// Keeps back the time that a new table takes to write, up to half of all.
+  void spend_until(double share) {
+    budget.deadline = share * std::max(time_limit / 2, time_limit - pool.save_seconds(tables));
+  }
+  double seconds_left() const { return budget.deadline - budget.seconds(); }
+
+  /// The limits of a look-ahead of about `nodes`, or of as many as the request allows.
+  Deepening deepening(std::optional<double> nodes = {}) const {
+    const double allowed = nodes.value_or(std::pow(3.0, std::min(request.depth.value_or(40), 40)));
+    const double most = std::min(allowed, seconds_left() / kNodeSeconds);
+    return {.depth = request.depth.value_or(INT32_MAX),
+            .nodes = static_cast<std::uint64_t>(std::min(allowed, 1e18)),
+            .memory = static_cast<std::size_t>(
+                std::clamp<double>(8 * most, 4096, pool.lookahead_bytes())),
+            .threads = threads};
+  }
+
+  /// Whether that answers everything.
+  bool answer_from_tables() {
+    return analysis.run([&](auto... question) { return tables.answer(question...); }, budget);
+  }
+
+  TablePool& pool;
+  const Request& request;
+  Budget budget;
+  double time_limit;
+  const int threads;
+  const Seeds seeds;
+  Tables& tables;
+  Analysis analysis;
+};
+
+/// Each proves what it can, and returns whether the request is answered. The first searches from
+/// the position; the second is for rules under which play can cycle.
+bool solve_forward(Attempt& attempt);
+bool solve_backward(Attempt& attempt);
+
+}  // namespace kalah::internal
