@@ -293,7 +293,9 @@ class Searcher {
 
   void report_nodes() {
     question_.nodes += nodes_ - reported_;
-    question_.budget.nodes += nodes_ - reported_ + std::exchange(light_nodes_, 0);
+    const std::uint64_t visited = nodes_ - reported_ + std::exchange(light_nodes_, 0);
+    question_.budget.nodes += visited;
+    tables_.nodes_visited += visited;
     tables_.nodes_spent += nodes_ - reported_;
     reported_ = nodes_;
   }

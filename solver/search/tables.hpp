@@ -54,7 +54,9 @@ class Tables {
   CostlyProofs costly_proofs;
   BusyBoards busy;
   ScoutMemory scouted;
-  /// The tables grow in step with the nodes of every search so far, or with those expected.
+  std::atomic<std::uint64_t> nodes_visited = 0;
+  /// The tables grow in step with the nodes of every search so far, or with those expected. These
+  /// count the bulk prover's nodes by their cost.
   std::atomic<std::uint64_t> nodes_spent = 0;
   std::uint64_t next_growth = 0;
   double nodes_expected = 0;

@@ -13,6 +13,8 @@ namespace fs = std::filesystem;
 constexpr FileKind kCheckpointFile{"CKPT", 2, "a checkpoint"};
 /// However short the interval, the search runs this many times as long as a save.
 constexpr int kWorkForEachSave = 2;
+/// About Tables::nodes_visited over Tables::nodes_spent, with the bulk prover.
+constexpr double kVisitedEachSpent = 7;
 
 /// Two solves that share a checkpoint take turns. Waiting for ever on a stopped one would lose more
 /// than a race can.
@@ -64,10 +66,12 @@ CheckpointKeeper::CheckpointKeeper(const Request& request, Tables& tables, const
       interval_(request.checkpoint_seconds),
       tables_(tables),
       position_(position),
-      spent_when_saved_(tables.nodes_spent) {
+      spent_when_saved_(tables.nodes_visited) {
   tables_.costly_proofs.keep_cheap_proofs();
   if (const auto failure = save()) throw Failure(*failure);
-  tables_.nodes_expected = std::max(tables_.nodes_expected, 2.0 * file_nodes_);
+  const double spent =
+      static_cast<double>(file_nodes_) / (tables_.proves_in_bulk() ? kVisitedEachSpent : 1);
+  tables_.nodes_expected = std::max(tables_.nodes_expected, 2 * spent);
 }
 
 void CheckpointKeeper::absorb_file() {
@@ -86,7 +90,7 @@ std::optional<std::string> CheckpointKeeper::save() {
   std::optional<std::string> failure;
   try {
     absorb_file();
-    const std::uint64_t spent = tables_.nodes_spent;
+    const std::uint64_t spent = tables_.nodes_visited;
     file_nodes_ += spent - std::exchange(spent_when_saved_, spent);
     const Checkpoint checkpoint{tables_.rules, position_, file_nodes_,
                                 tables_.costly_proofs.costliest(Checkpoint::kMostProofs)};

@@ -9,7 +9,7 @@ using namespace kalah;
 using namespace kalah::internal;
 
 TEST_CASE("a search's share done never falls, and watching it changes no node") {
-  const Settings settings{.rules = Rules::Standard, .threads = 1, .tablebase_seeds = 16};
+  const Settings settings{.rules = Rules::Standard, .threads = 1, .tablebase_seeds = 12};
   const Position start = Position::start(6, 4);
   std::vector<double> shares;
   const auto watch = [&](const Progress& progress) {
