@@ -30,15 +30,17 @@ HWY_INLINE Rows row_sums(Rows rows) {
   return hn::BitCast(kRows, hn::SumsOf8(hn::BitCast(kUnsigned, rows)));
 }
 
-/// Moves the lanes of one mask to the front of any number of vectors.
+/// Moves the lanes of one mask to the front of any number of vectors. Highway's Compress copies a
+/// table in each call, which would take most of a proof's time.
 #if HWY_TARGET == HWY_AVX3
 struct LanePicker {
   HWY_INLINE explicit LanePicker(RowMask mask) : which(mask) {}
-  HWY_INLINE Rows operator()(Rows rows) const { return hn::Compress(rows, which); }
+  HWY_INLINE Rows operator()(Rows rows) const {
+    return Rows{_mm512_maskz_compress_epi64(which.raw, rows.raw)};
+  }
   RowMask which;
 };
 #else
-// Highway's Compress builds its table anew in each call here, which takes most of a proof's time.
 struct LanePicker {
   static constexpr hn::Repartition<std::int32_t, decltype(kRows)> kHalves{};
   static constexpr auto kOrders = [] {
