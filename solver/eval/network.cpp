@@ -20,8 +20,10 @@ Opinion infer(const Network& network, int pits, const NetworkInput& input) {
   constexpr int kStep = hn::MaxLanes(kShorts);
   constexpr int kVectors = Network::kFirst / kStep;
   hn::Vec<decltype(kShorts)> units[kVectors];
+#pragma GCC unroll 16  // Otherwise the units stay in memory.
   for (auto& unit : units) unit = hn::Zero(kShorts);
   const auto add_rows = [&](const std::int16_t* a, const std::int16_t* b) HWY_ATTR {
+#pragma GCC unroll 16
     for (int i = 0; i < kVectors; ++i) {
       units[i] = hn::Add(
           units[i], hn::Add(hn::Load(kShorts, a + i * kStep), hn::Load(kShorts, b + i * kStep)));
@@ -33,6 +35,7 @@ Opinion infer(const Network& network, int pits, const NetworkInput& input) {
              network.first[column][1][input.states[1][column]]);
   }
   alignas(64) std::int16_t first[Network::kFirst];
+#pragma GCC unroll 16
   for (int i = 0; i < kVectors; ++i) {
     hn::Store(hn::Max(units[i], hn::Zero(kShorts)), kShorts, first + i * kStep);
   }
