@@ -97,7 +97,7 @@ class Checker:
         game = f"{row.rules} rules, {row.pits} pits, {2 * row.pits * row.seeds} seeds"
         found = re.search(rf"{re.escape(game)}, exact within (\d+) of 0, confirmed", report)
         values = [row.lower, *(int(each.split(":")[1]) for each in row.move_values.split())]
-        if not found or max(map(abs, values)) > int(found[1]):
+        if not found or max(abs(value) for value in values) > int(found[1]):
             raise ValueError(f"the analysis does not confirm {row.command}")
         row.checks = " ".join(sorted({*row.checks.split(), "second-method"}))
 

@@ -7,9 +7,9 @@ from .table import RULES, Atlas, Row
 INTRODUCTION = """# Atlas of solved starts
 
 The first player's final margin under perfect play, by pits a side and seeds a pit.
-[atlas.csv](atlas.csv) goes on to 127 seeds on the narrow boards and has the pie rule for every size,
-with each start's first moves, cost, checks and command. [The results' page](README.md) says what is
-new, and how it was checked.
+[atlas.csv](atlas.csv) goes on to 127 seeds on the narrow boards and has the pie rule for every
+size, with each start's first moves, cost, checks and command. [The results' page](README.md) says
+what is new, and how it was checked.
 
 | cell | meaning |
 |---|---|

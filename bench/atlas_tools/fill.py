@@ -66,7 +66,7 @@ class Filler:
                 self.add(answer, options if answer["exact"] else options + limit, budget)
 
     def certify(self, seconds: float) -> None:
-        """For each row that took no longer: adds its moves' values if they come, and a certificate."""
+        """Gives each row that took no longer a certificate, and its moves' values if they come."""
         for row in self.atlas.sorted():
             if row.value is None or row.seconds > seconds or row.pie:
                 continue

@@ -156,7 +156,7 @@ std::array<double, 2> Model::fit(std::span<const Sample> batch, float rate) {
 }
 
 std::shared_ptr<Network> Model::quantised() const {
-  const auto network = std::make_shared<Network>();
+  auto network = std::make_shared<Network>();
   for (int j = 0; j < kSecond; ++j) {
     for (int i = 0; i < kFirst; ++i) {
       network->second[i / 2][j][i % 2] =

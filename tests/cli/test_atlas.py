@@ -106,8 +106,10 @@ class AtlasTest(unittest.TestCase):
             folder = Path(name)
             answer = solved("--pits=4", "--seeds=4", "--best-only")
             self.add(folder, answer, "--certify-within=-1")
-            self.assertEqual([(row["move_values"], row["checks"]) for row in rows(folder)],
-                             [("", "second-solve")])
+            self.assertEqual(
+                [(row["move_values"], row["checks"]) for row in rows(folder)],
+                [("", "second-solve")],
+            )
 
             (folder / "solve").symlink_to(BUILD.resolve() / "solve")
             (folder / "kalah-check").symlink_to("/bin/true")
@@ -120,7 +122,14 @@ class AtlasTest(unittest.TestCase):
 
     def test_a_backward_analysis_confirms_only_what_lies_within_its_width(self):
         answer = solved("--pits=4", "--seeds=2", "--rules=beach")
-        analyse = [BUILD / "kalah", "tablebase", "analyse", "--pits=4", "--max-seeds=16", "--no-cache"]
+        analyse = [
+            BUILD / "kalah",
+            "tablebase",
+            "analyse",
+            "--pits=4",
+            "--max-seeds=16",
+            "--no-cache",
+        ]
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             for options in ([], ["--confirm", "--width=1"], ["--confirm"]):
@@ -149,7 +158,15 @@ class AtlasTest(unittest.TestCase):
             options += ["--cache-dir", folder]
             command = [BUILD / "solve", "--seeds=2", "--rules=no-capture", "--format=json"]
             (folder / "answer").write_bytes(subprocess.check_output([*command, *options]))
-            add = ["add", "--build", BUILD, "--certify-within=-1", folder / "answer", "--", *options]
+            add = [
+                "add",
+                "--build",
+                BUILD,
+                "--certify-within=-1",
+                folder / "answer",
+                "--",
+                *options,
+            ]
             done = atlas("--results", folder, *add)
             self.assertEqual(done.returncode, 0, done.stderr)
             (row,) = rows(folder)

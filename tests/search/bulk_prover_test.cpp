@@ -22,7 +22,7 @@ BulkOutcome attempt_claim(BulkProver& prover, const Position& position, bool lea
   });
 }
 
-Tablebase table_of(Rules rules, int pits, Seeds seeds) {
+Tablebase endgames_of(Rules rules, int pits, Seeds seeds) {
   Tablebase table(rules, pits);
   Budget budget;
   table.extend(seeds, 1, budget);
@@ -41,7 +41,7 @@ TEST_CASE("the bulk prover proves no false claim, and nearly every true one that
       const Position position = without_stores(random_position(random, rules));
       if (!BulkProver::suits(definition(rules), position.pits())) continue;
       INFO(name(rules), " ", position.to_string());
-      const Tablebase table = table_of(rules, position.pits(), kTableSeeds);
+      const Tablebase table = endgames_of(rules, position.pits(), kTableSeeds);
       const auto prover = BulkProver::make(table);
       const Margin value = judge.value(plain(position));
       for (const bool leader_moves : {true, false}) {
@@ -60,8 +60,8 @@ TEST_CASE("the bulk prover proves no false claim, and nearly every true one that
 
 TEST_CASE("the bulk prover agrees with a large table, alike in every instruction set") {
   for (const auto& [pits, seeds] : {std::pair{3, 48}, {6, 17}, {8, 12}}) {
-    const Tablebase judge = table_of(Rules::Standard, pits, seeds);
-    const Tablebase table = table_of(Rules::Standard, pits, seeds / 2);
+    const Tablebase judge = endgames_of(Rules::Standard, pits, seeds);
+    const Tablebase table = endgames_of(Rules::Standard, pits, seeds / 2);
     std::vector<std::vector<int>> outcomes;
     for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
       hwy::SetSupportedTargetsForTest(targets & -targets);
