@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from .solver import Answer, solve
-from .table import Key, Row, preset_of, start_options, start_position
+from .table import Key, Row, preset_of, start_options, start_position, values_in
 
 # The naive solver keeps every board that it meets, and under beach sweeps them many times.
 NAIVE_BOARDS = 3e6
@@ -37,15 +37,43 @@ def table_options(command: str) -> list[str]:
 
 def require_same(row: Row, again: Answer, options: list[str]) -> bool:
     """Whether another solve proves all that the row claims."""
-    claims = {"": row.lower} | {
-        pit: int(value) for pit, value in (each.split(":") for each in row.move_values.split())
-    }
-    found = {"": again} | {str(move["pit"]): move for move in again["moves"]}
-    for pit, value in claims.items():
-        if not found[pit]["lower"] <= value <= found[pit]["upper"]:
-            what = f"{value} for pit {pit}" if pit else value
-            raise ValueError(f"{row.command} gives {what}, but not with {' '.join(options)}")
-    return all(found[pit]["lower"] == found[pit]["upper"] for pit in claims)
+    claims = {"": row.lower}
+    found = {"": again}
+    for name, cell, member in (
+        ("pit", row.move_values, "moves"),
+        ("turn", row.turn_values, "openings"),
+    ):
+        claims |= {f" for {name} {each}": value for each, value in values_in(cell).items()}
+        found |= {f" for {name} {each[name]}": each for each in again.get(member, [])}
+    for what, value in claims.items():
+        if not found[what]["lower"] <= value <= found[what]["upper"]:
+            raise ValueError(f"{row.command} gives {value}{what}, but not with {' '.join(options)}")
+    return all(found[what]["lower"] == found[what]["upper"] for what in claims)
+
+
+def require_verified(row: Row, report: str) -> None:
+    """`report` is what kalah-check printed."""
+    wanted = {f"verified {row.rules} {start_position(row.key)} {row.value} {row.value}"}
+    for pit, value in values_in(row.move_values).items():
+        wanted.add(f"the value of pit {pit} is exactly {value}")
+    if row.pie or not wanted <= {line.strip() for line in report.splitlines()}:
+        raise ValueError(f"kalah-check does not confirm {row.command}")
+
+
+def require_confirmed(row: Row, report: str) -> None:
+    """`report` is what `kalah tablebase analyse --confirm` printed."""
+    game = f"{row.rules} rules, {row.pits} pits, {2 * row.pits * row.seeds} seeds"
+    found = re.search(rf"{re.escape(game)}, exact within (\d+) of 0, confirmed", report)
+    values = [row.lower, *values_in(row.move_values).values()]
+    if not found or max(abs(value) for value in values) > int(found[1]):
+        raise ValueError(f"the analysis does not confirm {row.command}")
+
+
+def take_report(row: Row, report: str) -> None:
+    """Takes the output of a check that was run apart."""
+    cycles = preset_of(row.rules) == "beach"
+    (require_confirmed if cycles else require_verified)(row, report)
+    row.add_check("second-method" if cycles else "certificate")
 
 
 def repeat_options(row: Row) -> list[str]:
@@ -92,15 +120,6 @@ class Checker:
         before, row.checks = row.checks, " ".join(sorted(checks))
         return row.checks != before
 
-    def confirmed_backward(self, row: Row, report: str) -> None:
-        """Takes the output of `kalah tablebase analyse --confirm` as a check of a row."""
-        game = f"{row.rules} rules, {row.pits} pits, {2 * row.pits * row.seeds} seeds"
-        found = re.search(rf"{re.escape(game)}, exact within (\d+) of 0, confirmed", report)
-        values = [row.lower, *(int(each.split(":")[1]) for each in row.move_values.split())]
-        if not found or max(abs(value) for value in values) > int(found[1]):
-            raise ValueError(f"the analysis does not confirm {row.command}")
-        row.checks = " ".join(sorted({*row.checks.split(), "second-method"}))
-
     def is_certified(self, row: Row) -> bool:
         """Has kalah-check replay a proof of the value, and of the moves' values if it has them."""
         if row.pie or preset_of(row.rules) == "beach" or row.seconds > self.certified_seconds:
@@ -112,12 +131,9 @@ class Checker:
             require_same(row, again, options)
             command = [str(self.build / "kalah-check"), str(proof)]
             done = subprocess.run(command, capture_output=True, text=True, check=False)
-        said = [line.strip() for line in done.stdout.splitlines()]
-        wanted = [f"verified {row.rules} {start_position(row.key)} {row.value} {row.value}"]
-        for pit, value in (each.split(":") for each in row.move_values.split()):
-            wanted.append(f"the value of pit {pit} is exactly {value}")
-        if done.returncode != 0 or not set(wanted) <= set(said):
-            raise ValueError(f"kalah-check does not confirm {row.command}: {done.stderr.strip()}")
+        if done.returncode != 0:
+            raise ValueError(f"kalah-check refuses {row.command}: {done.stderr.strip()}")
+        require_verified(row, done.stdout)
         return True
 
     def agrees_again(self, row: Row, table_seeds: int) -> bool:

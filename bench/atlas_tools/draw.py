@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from .table import RULES, Atlas, Row
+from .table import RULES, Atlas, Row, values_in
 
 INTRODUCTION = """# Atlas of solved starts
 
@@ -49,11 +49,11 @@ def first_turns(atlas: Atlas, rules: str) -> list[str]:
     for seeds in FIRST_TURN_SEEDS:
         row = atlas.rows.get((rules, True, 6, seeds))
         if row and row.turn_values:
-            pairs = [each.split(":") for each in row.turn_values.split()]
-            best = max(int(value) for _, value in pairs)
+            values = values_in(row.turn_values)
+            best = max(values.values())
             cells = [
-                f"{turn} | {signed(int(value))}{' (best)' * (int(value) == best)}"
-                for turn, value in pairs
+                f"{turn} | {signed(value)}{' (best)' * (value == best)}"
+                for turn, value in values.items()
             ]
             columns.append([f"6x{seeds}: turn | value", ":--|--:", *cells])
     if not columns:
@@ -83,7 +83,7 @@ def usual_board(atlas: Atlas) -> list[str]:
     lines = ["## House rules on 6x4\n", "| rules | value | pit 1 | 2 | 3 | 4 | 5 | 6 |"]
     lines.append("|:--" + "|--:" * 7 + "|")
     for row in rows:
-        values = [int(each.split(":")[1]) for each in row.move_values.split()]
+        values = values_in(row.move_values).values()
         moves = [signed(value) + " (best)" * (value == row.value) for value in values]
         moves = moves or ["best" * (pit == row.best_move) for pit in range(1, 7)]
         lines.append(f"| `{row.rules}` | {cell(row)} | " + " | ".join(moves) + " |")

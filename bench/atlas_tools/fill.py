@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .checks import Checker
+from .checks import Checker, take_report
 from .solver import Answer, solve, sweep
 from .table import Atlas, Key, Row, start_options, start_position
 
@@ -77,11 +77,16 @@ class Filler:
                     self.add(answer, [], row.budget)
                     continue
             if "certificate" not in row.checks.split() and self.checker.is_certified(row):
-                row.checks = " ".join(sorted([*row.checks.split(), "certificate"]))
+                row.add_check("certificate")
                 self.atlas.put(row)
 
     def add(
-        self, answer: Answer, options: Sequence[str], budget: float, analysis: str | None = None
+        self,
+        answer: Answer,
+        options: Sequence[str],
+        budget: float,
+        report: str | None = None,
+        once: bool = False,
     ) -> Row:
         """Checks and enters what `solve` answered for a start, when given `options` as well."""
         key = start_of(answer)
@@ -107,6 +112,8 @@ class Filler:
             checks=old.checks if old else "",
             command=shlex.join(["solve", *start_options(key), *options]),
         )
+        if old and old.turn_values and row.turn_values != old.turn_values:
+            raise ValueError(f"the turns' values contradict those of {old.command}")
         if old and row.move_values != old.move_values:
             if row.move_values and old.move_values:
                 raise ValueError(f"the moves' values contradict those of {old.command}")
@@ -114,9 +121,9 @@ class Filler:
                 return old
             # These must now bear out the moves too.
             row.checks = " ".join(sorted(set(old.checks.split()) - {"certificate", "second-solve"}))
-        if analysis is not None:
-            self.checker.confirmed_backward(row, analysis)
-        self.checker.check(row, answer["tablebase_seeds"])
+        if report is not None:
+            take_report(row, report)
+        self.checker.check(row, None if once else answer["tablebase_seeds"])
         self.atlas.put(row)
         print(f"{row.command}: {lower}..{upper}, {row.seconds} s, {row.checks}", file=sys.stderr)
         return row

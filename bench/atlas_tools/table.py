@@ -25,6 +25,11 @@ def start_position(key: Key) -> str:
     return f"{side}/{side}/0,0"
 
 
+def values_in(cell: str) -> dict[str, int]:
+    """Of a row's moves or turns."""
+    return {name: int(value) for name, value in (each.split(":") for each in cell.split())}
+
+
 @dataclass
 class Row:
     rules: str
@@ -46,6 +51,9 @@ class Row:
     @property
     def key(self) -> Key:
         return (self.rules, self.pie, self.pits, self.seeds)
+
+    def add_check(self, check: str) -> None:
+        self.checks = " ".join(sorted({*self.checks.split(), check}))
 
 
 def replace(file: Path, text: str) -> None:

@@ -134,9 +134,32 @@ class AtlasTest(unittest.TestCase):
             folder = Path(name)
             for options in ([], ["--confirm", "--width=1"], ["--confirm"]):
                 (folder / "report").write_bytes(subprocess.check_output([*analyse, *options]))
-                done = self.add(folder, answer, "--analysis", folder / "report")
+                done = self.add(folder, answer, "--report", folder / "report")
                 self.assertEqual("does not confirm" in done.stderr, options != ["--confirm"])
             self.assertEqual(rows(folder)[0]["checks"], "second-method")
+
+    def test_a_value_entered_once_is_marked_until_the_checker_confirms_it(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            answer = solved("--pits=4", "--seeds=4")
+            self.add(folder, answer, "--once")
+            self.assertIn("+2 (once)", (folder / "atlas.md").read_text())
+            for other in (["--seeds=3"], ["--rules=standard"], ["--best-only"], []):
+                solved("--pits=4", *other, "--certificate", folder / "proof")
+                report = subprocess.check_output([BUILD / "kalah-check", folder / "proof"])
+                (folder / "report").write_bytes(report)
+                done = self.add(folder, answer, "--once", "--report", folder / "report")
+                self.assertEqual("does not confirm" in done.stderr, bool(other))
+            self.assertEqual(rows(folder)[0]["checks"], "certificate")
+
+    def test_the_second_solve_checks_each_turn_of_the_pie_rule(self):
+        answer = solved("--pits=4", "--seeds=3", "--pie")
+        wrong = json.loads(json.dumps(answer))
+        wrong["openings"][0]["value"] += 2
+        with tempfile.TemporaryDirectory() as name:
+            self.assertIn("for turn 1, but not with", self.add(Path(name), wrong).stderr)
+            self.assertEqual(self.add(Path(name), answer).returncode, 0)
+            self.assertIn("turns' values contradict", self.add(Path(name), wrong, "--once").stderr)
 
     def test_the_rate_of_perfect_moves(self):
         with tempfile.TemporaryDirectory() as name:
