@@ -46,6 +46,8 @@ def read_suite(file: Path) -> dict[str, Case]:
         name = row["name"]
         if name in cases:
             raise BadInput(f"{file}: {name} is there twice")
+        if not re.fullmatch(r"[ -~]+", row["rules"] + row["position"]):
+            raise BadInput(f"{file}: the rules and position of {name} must be printable ASCII")
         if row["size"] not in SIZES or not re.fullmatch(r"[-+]?\d+", row["value"]):
             raise BadInput(f"{file}: {name} needs a size ({', '.join(SIZES)}) and a whole value")
         if not re.fullmatch(r"\d*", seeds := row.get("tablebase_seeds", "")):

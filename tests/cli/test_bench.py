@@ -97,6 +97,8 @@ class BenchTest(ProgramTest):
         self.assertIn("must end in", self.bench("draw", HISTORY, "notes", status=2))
         (self.dir / "suite.tsv").write_text(SUITE.replace("\t6", ""))
         self.assertIn("line 2: the value", self.bench(*self.quick, status=2))
+        (self.dir / "suite.tsv").write_text(SUITE.replace(",", ",\0", 1))
+        self.assertIn("printable ASCII", self.bench(*self.quick, status=2))
         (self.dir / "suite.tsv").write_text(SUITE.replace("small", "large"))
         signature = ("signature", *self.own, "--file", "notes", "--write")
         self.assertIn("no small position", self.bench(*signature, status=2))
