@@ -205,6 +205,7 @@ TEST_CASE("and layers whose wrong bits hold each other up in a cycle") {
   analyse(analysis, goal);
   const PlaneLayout& layout = analysis.layers().layout(2);
   std::vector<std::uint64_t> bits;
+  bits.reserve(std::size(kPlantedCycle));
   for (const auto& [text, value] : kPlantedCycle) {
     bits.push_back((value > 0 ? 0 : layout.lines() * kLineBits) + plane_bit(layout, text.c_str()));
   }
