@@ -152,14 +152,15 @@ bool BackwardAnalysis::run(const BackwardGoal& goal, Budget& budget) {
   const BackwardNeeds all = needs(goal, true);
   const bool keep_all =
       all.memory <= memory_ && all.disk <= std::min(kMostKeptBytes, disk_room() / 2);
-  const bool frugal = all.memory + all.disk > memory_;
+  std::optional<double> spare_bytes;
+  if (all.memory + all.disk > memory_) spare_bytes = memory_ - needs(goal, keep_all).memory;
   layers_.lay_out(goal.seeds);
   budget.progress.activity = "reading the layers of a backward analysis";
   const std::vector<Seeds> totals = totals_to_do(goal, keep_all, budget);
   double work = 0;
   for (const Seeds total : totals) work += total_seconds(goal, total);
 
-  PlaneSweeper sweeper(layers_, goal.seeds, threads_, frugal);
+  PlaneSweeper sweeper(layers_, goal.seeds, threads_, spare_bytes);
   const double start = budget.seconds();
   double done = 0;
   const auto report = [&](Seeds total, Margin threshold, std::string_view stage, int number) {

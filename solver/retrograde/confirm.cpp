@@ -85,12 +85,13 @@ class LayerCheck {
                      reason);
   }
   /// Throws about the first board at which the lines differ, if they do.
-  void require_equal(const PlaneStrip& strip, std::uint64_t row, const Side& side, BitLine found,
-                     std::string_view reason) const {
+  void require_equal(const PlaneStrip& strip, std::uint64_t row, const Side& side,
+                     const BitLine& found, std::string_view reason) const {
     const BitLine& claimed = sweeper_.lines(side.claimed, strip)[row];
     if (found == claimed) return;
-    for (std::size_t i = 0; i < found.words.size(); ++i) found.words[i] ^= claimed.words[i];
-    for_bits(found, [&](std::uint32_t lane) {
+    BitLine wrong = found;
+    for (std::size_t i = 0; i < wrong.words.size(); ++i) wrong.words[i] ^= claimed.words[i];
+    for_bits(wrong, [&](std::uint32_t lane) {
       const auto position = [&]<int Pits>() {
         return board_at<Pits>(strip, row, std::min(lane, strip.count - 1)).position();
       };

@@ -1,6 +1,7 @@
 #include "retrograde/sweeper.hpp"
 
 #include "game/move.hpp"
+#include "platform/pager.hpp"
 #include "platform/team.hpp"
 
 namespace kalah::internal {
@@ -23,12 +24,13 @@ double PlaneSweeper::bytes(int pits, Seeds seeds, int threads) {
          ranks * sizeof(std::uint32_t);
 }
 
-PlaneSweeper::PlaneSweeper(const Layers& layers, Seeds seeds, int threads, bool frugal)
+PlaneSweeper::PlaneSweeper(const Layers& layers, Seeds seeds, int threads,
+                           std::optional<double> spare_bytes)
     : layers_(layers),
       rules_(definition(layers.rules())),
       threads_(threads),
-      frugal_(frugal),
       planes_(kWorkingPlanes * layers.layout(seeds).bytes()) {
+  if (spare_bytes) most_resident_ = resident_file_bytes() + *spare_bytes;
   for (int member = 0; member < threads; ++member) {
     marks_.emplace_back(row_count(layers.pits(), seeds) * sizeof(BitLine));
   }
@@ -41,6 +43,7 @@ void PlaneSweeper::begin(Seeds seeds, std::function<bool(int)> keep_going_at) {
   layout_ = &layers_.layout(seeds);
   team_ = layout_->lines() < kLinesWorthATeam ? 1 : threads_;
   strips_ = layout_->strips();
+  release();
   const std::size_t planned = rows_.size();
   rows_.resize(std::max<std::size_t>(planned, seeds + 1));
   parallel_for(team_, rows_.size() - planned, [&](std::size_t item, int) {
@@ -112,7 +115,10 @@ void PlaneSweeper::mark_quiet_turns(const PlaneStrip& strip, PlaneView plane,
 }
 
 void PlaneSweeper::release() const {
-  if (frugal_) layers_.release();
+  if (!most_resident_) return;
+  // Giving pages back interrupts every thread, so it waits until they crowd the memory.
+  const auto untouched = static_cast<double>(planes_.size() - kWorkingPlanes * layout_->bytes());
+  if (resident_file_bytes() > *most_resident_ + untouched) layers_.release();
 }
 
 }  // namespace kalah::internal

@@ -10,8 +10,9 @@ class PlaneSweeper {
   /// The memory that it takes for totals up to `seeds`.
   static double bytes(int pits, Seeds seeds, int threads);
 
-  /// With `frugal`, it keeps no more of the layers' files in memory than it is reading.
-  PlaneSweeper(const Layers& layers, Seeds seeds, int threads, bool frugal);
+  /// Of the layers' files it keeps `spare_bytes` in memory beside what it is reading, or else all.
+  PlaneSweeper(const Layers& layers, Seeds seeds, int threads,
+               std::optional<double> spare_bytes = {});
 
   /// Turns to a total. It stops once `keep_going` says no to the number of a sweep.
   void begin(Seeds seeds, std::function<bool(int sweep)> keep_going);
@@ -55,9 +56,9 @@ class PlaneSweeper {
   const Layers& layers_;
   const RuleSet rules_;
   const int threads_;
-  const bool frugal_;
-  std::vector<Rows> rows_;     ///< By their seeds.
-  std::vector<Memory> marks_;  ///< For each thread.
+  std::optional<double> most_resident_;  ///< Of all the process's files, at the largest total.
+  std::vector<Rows> rows_;               ///< By their seeds.
+  std::vector<Memory> marks_;            ///< For each thread.
   Memory planes_;
 
   const PlaneLayout* layout_ = nullptr;

@@ -88,7 +88,7 @@ bool passes(const Layers& layers, const BackwardGoal& goal, Margin threshold,
       copy.add(seeds, each, planes.data(), [] { return true; });
     }
   }
-  PlaneSweeper sweeper(copy, goal.seeds, 2, false);
+  PlaneSweeper sweeper(copy, goal.seeds, 2);
   return confirm_total(sweeper, goal.seeds, goal.width, [](Margin, int) { return true; });
 }
 
