@@ -30,6 +30,10 @@ def signed(value: int) -> str:
     return f"{value:+d}" if value else "0"
 
 
+def once(row: Row) -> str:
+    return "" if CONFIRMING & set(row.checks.split()) else " (once)"
+
+
 def cell(row: Row | None) -> str:
     if row is None:
         return ""
@@ -40,7 +44,7 @@ def cell(row: Row | None) -> str:
         return f"**{text}**"
     if "published-result" in row.checks:
         return f"_{text}_"
-    return text if CONFIRMING & set(row.checks.split()) else f"{text} (once)"
+    return text + once(row)
 
 
 def first_turns(atlas: Atlas, rules: str) -> list[str]:
@@ -55,7 +59,7 @@ def first_turns(atlas: Atlas, rules: str) -> list[str]:
                 f"{turn} | {signed(value)}{' (best)' * (value == best)}"
                 for turn, value in values.items()
             ]
-            columns.append([f"6x{seeds}: turn | value", ":--|--:", *cells])
+            columns.append([f"6x{seeds}: turn | value{once(row)}", ":--|--:", *cells])
     if not columns:
         return []
     rows = ("| " + " | ".join(cells) + " |" for cells in zip_longest(*columns, fillvalue=" | "))

@@ -285,6 +285,17 @@ class Memory(ProgramTest):
                 self.assertIn(process.returncode, (0, 3), process.communicate()[1])
                 self.assertLessEqual(usage.ru_maxrss, 48 << 10)
 
+    def test_a_backward_analysis_lets_go_of_its_files(self) -> None:
+        analyse = ("tablebase", "analyse", "--pits", 4, "--max-seeds", 36, "--threads", 2)
+        process = self.start(*analyse, "--cache-dir", "cache", "--memory", "150M")
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        self.assertEqual(process.returncode, 0, process.communicate()[1])
+        files = sum(file.stat().st_size for file in self.dir.glob("cache/*/*.layer"))
+        self.assertGreater(files, 200 << 20)
+        # The limit may be passed for a moment.
+        self.assertLessEqual(usage.ru_maxrss, 180 << 10)
+
     def test_the_default_respects_a_limit_on_the_process(self) -> None:
         limit = limited(resource.RLIMIT_AS, 400 << 20)
         solve = ("solve", "--seeds", 6, "--threads", 2)
