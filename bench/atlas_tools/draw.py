@@ -20,7 +20,7 @@ what is new, and how it was checked.
 | -2..+6 | unsolved: the best bounds that any run has proven |
 | empty | not tried |
 """
-CONFIRMING = {"certificate", "second-solve", "second-method"}
+CONFIRMING = {"certificate", "second-solve", "second-method", "published-value"}
 FIRST_TURN_SEEDS = (3, 4, 5, 6)
 SEEDS_SHOWN = 10
 CELL_WIDTH, CELL_HEIGHT = 29, 22
