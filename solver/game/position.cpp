@@ -135,7 +135,7 @@ Bounds internal::trivial_bounds(Rules rules, const Position& position) {
 }
 
 internal::Contradiction::Contradiction(const std::string& subject, Bounds crossed_bounds)
-    : Failure(fmt::format("proofs about {} contradict each other: at least {:+}, but at most {:+}. "
+    : Unsound(fmt::format("proofs about {} contradict each other: at least {:+}, but at most {:+}. "
                           "A book, checkpoint or endgame table is wrong, or the machine's memory",
                           subject, crossed_bounds.lower, crossed_bounds.upper)) {}
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "game/unsound.hpp"
 #include "kalah/kalah.hpp"
 
 namespace kalah::internal {
@@ -26,7 +27,7 @@ constexpr Bounds intersection(Bounds a, Bounds b) {
 constexpr bool crossed(Bounds bounds) { return bounds.lower > bounds.upper; }
 
 /// Two things that were taken as proven cannot both be true.
-class Contradiction : public Failure {
+class Contradiction : public Unsound {
  public:
   /// `subject` is what they are about.
   Contradiction(const std::string& subject, Bounds crossed_bounds);

@@ -2,14 +2,15 @@
 
 #include <filesystem>
 
+#include "game/unsound.hpp"
 #include "platform/memory.hpp"
 
 namespace kalah::internal {
 
 /// Another program wrote to a file while it was mapped, so nothing read from it can be believed.
-class ChangedFile : public Failure {
+class ChangedFile : public Unsound {
  public:
-  using Failure::Failure;
+  using Unsound::Unsound;
 };
 
 /// A file's bytes in memory. Replacing the file by a rename never disturbs them. Writing into it

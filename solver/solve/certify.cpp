@@ -164,9 +164,7 @@ Result solve_and_certify(TablePool& pool, const Position& position, const Reques
     result = solved;
     result.status = budget.cancelled() ? Status::Cancelled : Status::OutOfBudget;
     pool.notice("stopped before the certificate was complete, so there is none");
-  } catch (const Contradiction&) {
-    throw;
-  } catch (const ChangedFile&) {
+  } catch (const Unsound&) {
     throw;
   } catch (const Failure& failure) {
     throw UnsavedResult(failure.what(), solved);

@@ -98,9 +98,7 @@ std::optional<std::string> CheckpointKeeper::save() {
     write_checkpoint(file_, checkpoint);
     std::error_code gone;
     written_ = fs::last_write_time(file_, gone);
-  } catch (const Contradiction&) {
-    throw;
-  } catch (const ChangedFile&) {
+  } catch (const Unsound&) {
     throw;
   } catch (const Failure& cause) {
     failure = cause.what();

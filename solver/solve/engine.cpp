@@ -61,10 +61,7 @@ void trusting_tables(TablePool& pool, int pits, const std::function<void(Tables&
       throw;
     }
     tables.endgames().require_unchanged();
-  } catch (const ChangedFile&) {
-    pool.distrust(tables);
-    throw;
-  } catch (const Contradiction&) {
+  } catch (const Unsound&) {
     pool.distrust(tables);
     throw;
   }
