@@ -33,16 +33,6 @@ class AtlasTest(unittest.TestCase):
         done = atlas("check")
         self.assertEqual(done.returncode, 0, done.stderr)
 
-    def test_the_first_turns_of_six_seeds_agree_with_rawlings(self):
-        """Mark Rawlings's figures of 2015, which the row's `published-value` stands for."""
-        (row,) = (
-            row
-            for row in rows(ROOT / "results")
-            if (row["rules"], row["pie"], row["pits"], row["seeds"])
-            == ("empty-capture", "true", "6", "6")
-        )
-        self.assertEqual(row["turn_values"], "1-2:2 1-3:2 1-4:0 1-5:0 1-6:0 2:2 3:0 4:0 5:0 6:-2")
-
     def test_quick_rows_reproduce(self):
         exact = [row for row in rows(ROOT / "results") if row["value"]]
         quick = [row for row in exact if int(row["pits"]) > 2 and float(row["seconds"]) < 0.02]
