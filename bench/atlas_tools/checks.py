@@ -52,12 +52,15 @@ def require_same(row: Row, again: Answer, options: list[str]) -> bool:
 
 
 def require_verified(row: Row, report: str) -> None:
-    """`report` is what kalah-check printed."""
+    """`report` is what kalah-check printed. Of equal moves, the row then names one in it."""
     wanted = {f"verified {row.rules} {start_position(row.key)} {row.value} {row.value}"}
     for pit, value in values_in(row.move_values).items():
         wanted.add(f"the value of pit {pit} is exactly {value}")
-    if row.pie or not wanted <= {line.strip() for line in report.splitlines()}:
+    best = [int(pit) for pit in re.findall(rf"of pit (\d+) is exactly {row.value}\b", report)]
+    if row.pie or not best or not wanted <= {line.strip() for line in report.splitlines()}:
         raise ValueError(f"kalah-check does not confirm {row.command}")
+    if row.best_move not in best:
+        row.best_move = best[0]
 
 
 def require_confirmed(row: Row, report: str) -> None:

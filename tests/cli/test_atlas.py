@@ -120,6 +120,15 @@ class AtlasTest(unittest.TestCase):
             (row,) = rows(folder)
             self.assertEqual((len(row["move_values"].split()), row["checks"]), (4, "certificate"))
 
+    def test_a_certified_row_names_a_move_that_was_certified(self):
+        answer = solved("--pits=4", "--seeds=4", "--best-only")
+        values = {move["pit"]: move["value"] for move in solved("--pits=4", "--seeds=4")["moves"]}
+        with tempfile.TemporaryDirectory() as name:
+            self.add(Path(name), answer | {"best_move": min(values, key=values.get)})
+            (row,) = rows(Path(name))
+        self.assertEqual(row["checks"], "certificate")
+        self.assertEqual(values[int(row["best_move"])], answer["value"])
+
     def test_a_backward_analysis_confirms_only_what_lies_within_its_width(self):
         answer = solved("--pits=4", "--seeds=2", "--rules=beach")
         analyse = [
