@@ -24,7 +24,7 @@ jobs:
           init-shell: none
       - run: git config --global --add safe.directory "$PWD"
       - run: bash .ci/run
-      - run: bash .ci/run address-programs fetch browsers
+      - run: bash .ci/run conda address-programs fetch browsers
 
   aarch64:
     runs-on: ubuntu-latest
