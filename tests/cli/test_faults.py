@@ -267,6 +267,13 @@ def checkpoint_nodes(file: Path) -> int:
 
 @unittest.skipIf(SANITIZED, "a sanitizer has memory needs of its own")
 class Memory(ProgramTest):
+    def peak_kilobytes(self, *command, statuses=(0,)):
+        process = self.start(*command, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        self.assertIn(process.returncode, statuses, process.communicate()[1])
+        return usage.ru_maxrss
+
     def test_the_peak_stays_within_the_limit(self) -> None:
         self.kalah("job", "split", "job", "--seeds", 6, "--units", 1, "--tablebase-seeds", 14)
         unit = "job/" + (self.dir / "job/queue.txt").read_text().split()[0]
@@ -279,22 +286,16 @@ class Memory(ProgramTest):
             ("tablebase", "build", "--max-seeds", 15),
         ):
             with self.subTest(command=command):
-                process = self.start(*command, "--memory", "48M", stdout=subprocess.DEVNULL)
-                _, status, usage = os.wait4(process.pid, 0)
-                process.returncode = os.waitstatus_to_exitcode(status)
-                self.assertIn(process.returncode, (0, 3), process.communicate()[1])
-                self.assertLessEqual(usage.ru_maxrss, 48 << 10)
+                peak = self.peak_kilobytes(*command, "--memory", "48M", statuses=(0, 3))
+                self.assertLessEqual(peak, 48 << 10)
 
     def test_a_backward_analysis_lets_go_of_its_files(self) -> None:
         analyse = ("tablebase", "analyse", "--pits", 4, "--max-seeds", 36, "--threads", 2)
-        process = self.start(*analyse, "--cache-dir", "cache", "--memory", "150M")
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        self.assertEqual(process.returncode, 0, process.communicate()[1])
+        peak = self.peak_kilobytes(*analyse, "--cache-dir", "cache", "--memory", "150M")
         files = sum(file.stat().st_size for file in self.dir.glob("cache/*/*.layer"))
         self.assertGreater(files, 200 << 20)
         # The limit may be passed for a moment.
-        self.assertLessEqual(usage.ru_maxrss, 180 << 10)
+        self.assertLessEqual(peak, 180 << 10)
 
     def test_the_default_respects_a_limit_on_the_process(self) -> None:
         limit = limited(resource.RLIMIT_AS, 400 << 20)
