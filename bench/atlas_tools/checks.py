@@ -51,16 +51,15 @@ def require_same(row: Row, again: Answer, options: list[str]) -> bool:
     return all(found[what]["lower"] == found[what]["upper"] for what in claims)
 
 
-def require_verified(row: Row, report: str) -> None:
-    """`report` is what kalah-check printed. Of equal moves, the row then names one in it."""
+def certified_move(row: Row, report: str) -> int:
+    """Requires kalah-check's `report` to confirm the row. Gives a best move that it proves."""
     wanted = {f"verified {row.rules} {start_position(row.key)} {row.value} {row.value}"}
     for pit, value in values_in(row.move_values).items():
         wanted.add(f"the value of pit {pit} is exactly {value}")
     best = [int(pit) for pit in re.findall(rf"of pit (\d+) is exactly {row.value}\b", report)]
     if row.pie or not best or not wanted <= {line.strip() for line in report.splitlines()}:
         raise ValueError(f"kalah-check does not confirm {row.command}")
-    if row.best_move not in best:
-        row.best_move = best[0]
+    return next((pit for pit in best if pit == row.best_move), best[0])
 
 
 def require_confirmed(row: Row, report: str) -> None:
@@ -73,10 +72,13 @@ def require_confirmed(row: Row, report: str) -> None:
 
 
 def take_report(row: Row, report: str) -> None:
-    """Takes the output of a check that was run apart."""
-    cycles = preset_of(row.rules) == "beach"
-    (require_confirmed if cycles else require_verified)(row, report)
-    row.add_check("second-method" if cycles else "certificate")
+    """Enters the check that printed `report`. Of equal moves, the row names one that it proves."""
+    if preset_of(row.rules) == "beach":
+        require_confirmed(row, report)
+        row.add_check("second-method")
+    else:
+        row.best_move = certified_move(row, report)
+        row.add_check("certificate")
 
 
 def repeat_options(row: Row) -> list[str]:
@@ -101,7 +103,7 @@ class Checker:
 
         `table_seeds` is the table that solved it; without one, nothing is solved again.
         """
-        checks = set(row.checks.split())
+        before = row.checks
         if row.value is None:
             return False
         if row.key in self.published:
@@ -109,23 +111,21 @@ class Checker:
             outcome = "win" if row.value > 0 else "loss" if row.value < 0 else "draw"
             if printed["result"] != outcome or printed["value"] not in ("", str(row.value)):
                 raise ValueError(f"{row.command} gives {row.value}; published is {printed}")
-            checks.add("published-value" if printed["value"] else "published-result")
+            row.add_check("published-value" if printed["value"] else "published-result")
         if table_seeds is not None:
-            if "certificate" not in checks and self.is_certified(row):
-                checks.add("certificate")
-            enough = {"certificate", "second-solve", "second-method"}
+            self.certify(row)
+            enough = ["certificate", "second-solve", "second-method"]
             if not row.move_values:
-                enough.add("published-value")
-            if not checks & enough and self.agrees_again(row, table_seeds):
-                checks.add("second-solve")
-            if not checks & {"published-value", "naive"} and self.agrees_with_naive(row):
-                checks.add("naive")
-        before, row.checks = row.checks, " ".join(sorted(checks))
+                enough.append("published-value")
+            if not row.passed(*enough) and self.agrees_again(row, table_seeds):
+                row.add_check("second-solve")
+            if not row.passed("published-value", "naive") and self.agrees_with_naive(row):
+                row.add_check("naive")
         return row.checks != before
 
-    def is_certified(self, row: Row) -> bool:
+    def certify(self, row: Row) -> bool:
         """Has kalah-check replay a proof of the value, and of the moves' values if it has them."""
-        if row.pie or preset_of(row.rules) == "beach" or row.seconds > self.certified_seconds:
+        if not row.certifiable or row.passed("certificate") or row.seconds > self.certified_seconds:
             return False
         options = repeat_options(row)
         with tempfile.TemporaryDirectory(dir=self.build) as folder:
@@ -136,7 +136,7 @@ class Checker:
             done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             raise ValueError(f"kalah-check refuses {row.command}: {done.stderr.strip()}")
-        require_verified(row, done.stdout)
+        take_report(row, done.stdout)
         return True
 
     def agrees_again(self, row: Row, table_seeds: int) -> bool:
@@ -146,7 +146,28 @@ class Checker:
         size = larger if preset_of(row.rules) == "beach" else max(0, table_seeds - 1)
         options = [*repeat_options(row), "--ordering", "shuffled", "--threads", "3"]
         options += ["--tablebase-seeds", str(size), f"--time={20 * row.seconds + 5}s"]
-        return require_same(row, solve([str(self.build / "solve")], *options), options)
+        again = solve([str(self.build / "solve")], *options)
+        return require_same(row, again, options) and self.best_move_agrees(row, again, options)
+
+    def best_move_agrees(self, row: Row, again: Answer, options: list[str]) -> bool:
+        """If `again` took another of the best moves, asks about the row's own."""
+        if row.pie or row.best_move is None:
+            return True
+        (move,) = (move for move in again["moves"] if move["pit"] == row.best_move)
+        lower, upper = move["lower"], move["upper"]
+        if lower < row.lower <= upper:
+            target = row.lower if move["extra_turn"] else 1 - row.lower
+            question = [f"--moves={row.best_move}", f"--at-least={target}"]
+            words = [word for word in options if word != "--best-only"]
+            after = solve([str(self.build / "solve")], *words, *question)
+            lower, upper = after["lower"], after["upper"]
+            if not move["extra_turn"]:
+                lower, upper = -upper, -lower
+        if upper < row.lower:
+            raise ValueError(
+                f"{row.command} finds pit {row.best_move} best, but not with {' '.join(options)}"
+            )
+        return lower >= row.lower
 
     def agrees_with_naive(self, row: Row) -> bool:
         boards = math.comb(2 * row.pits * (row.seeds + 1), 2 * row.pits)

@@ -31,7 +31,7 @@ def signed(value: int) -> str:
 
 
 def once(row: Row) -> str:
-    return "" if CONFIRMING & set(row.checks.split()) else " (once)"
+    return "" if row.passed(*CONFIRMING) else " (once)"
 
 
 def cell(row: Row | None) -> str:

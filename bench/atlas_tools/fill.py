@@ -66,18 +66,17 @@ class Filler:
                 self.add(answer, options if answer["exact"] else options + limit, budget)
 
     def certify(self, seconds: float) -> None:
-        """Gives each row that took no longer a certificate, and its moves' values if they come."""
-        for row in self.atlas.sorted():
-            if row.value is None or row.seconds > seconds or row.pie:
+        """Certifies the rows that took no longer, quickest first, and tries for their moves."""
+        for row in sorted(self.atlas.rows.values(), key=lambda row: row.seconds):
+            if not row.certifiable or row.seconds > seconds:
                 continue
             if not row.move_values:
-                limit = f"--time={MOVES_OVER_VALUE * seconds:g}s"
+                limit = f"--time={MOVES_OVER_VALUE * max(1, row.seconds):g}s"
                 command = [str(self.build / "solve"), "--no-cache", *start_options(row.key)]
                 if listed((answer := solve(command, limit))["moves"], "pit"):
                     self.add(answer, [], row.budget)
                     continue
-            if "certificate" not in row.checks.split() and self.checker.is_certified(row):
-                row.add_check("certificate")
+            if self.checker.certify(row):
                 self.atlas.put(row)
 
     def add(

@@ -52,6 +52,14 @@ class Row:
     def key(self) -> Key:
         return (self.rules, self.pie, self.pits, self.seeds)
 
+    @property
+    def certifiable(self) -> bool:
+        return self.value is not None and not self.pie and preset_of(self.rules) != "beach"
+
+    def passed(self, *checks: str) -> bool:
+        """Whether it has passed any of them."""
+        return not set(checks).isdisjoint(self.checks.split())
+
     def add_check(self, check: str) -> None:
         self.checks = " ".join(sorted({*self.checks.split(), check}))
 

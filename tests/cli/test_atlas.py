@@ -129,6 +129,19 @@ class AtlasTest(unittest.TestCase):
         self.assertEqual(row["checks"], "certificate")
         self.assertEqual(values[int(row["best_move"])], answer["value"])
 
+    def test_the_second_solve_checks_the_best_move_whichever_it_finds_itself(self):
+        seen = set()
+        for start in (["--pits=3", "--seeds=3", "--rules=standard"], ["--pits=4", "--seeds=2"]):
+            answer = solved(*start, "--best-only")
+            for move in solved(*start)["moves"]:
+                best = move["value"] == answer["value"]
+                seen.add((best, move["extra_turn"]))
+                with tempfile.TemporaryDirectory() as name:
+                    claim = answer | {"best_move": move["pit"]}
+                    done = self.add(Path(name), claim, "--certify-within=-1")
+                self.assertIn("second-solve" if best else "best, but not with", done.stderr)
+        self.assertEqual(len(seen), 4)
+
     def test_a_backward_analysis_confirms_only_what_lies_within_its_width(self):
         answer = solved("--pits=4", "--seeds=2", "--rules=beach")
         analyse = [
