@@ -167,7 +167,7 @@ class Checker:
             raise ValueError(
                 f"{row.command} finds pit {row.best_move} best, but not with {' '.join(options)}"
             )
-        return lower >= row.lower
+        return bool(lower >= row.lower)
 
     def agrees_with_naive(self, row: Row) -> bool:
         boards = math.comb(2 * row.pits * (row.seeds + 1), 2 * row.pits)
