@@ -88,8 +88,8 @@ class Ordering {
       for (OpenMove& move : open) move.priority = plain_priority(branches.moves[move.index]);
     }
     arrange(open, branches);
-    if (learned && open.size() > 1 && open[0].slack > -kLearnedWithin &&
-        open[0].cost > scouted_above_) {
+    if (learned && open.size() > 1 && open[0].cost > scouted_above_ &&
+        open[0].slack > -kLearnedWithin - extra_care(open[0].cost)) {
       scout_rivals(beta, branches, visit);
     }
   }
@@ -99,9 +99,8 @@ class Ordering {
     const Seeds need = (beta + node.seeds + 1) / 2;
     const Opinion opinion =
         tables_.evaluator.opinion(node.board, node.seeds, need, tree_.table_seeds);
-    return scout_replies(node, beta, {opinion.margin - beta * kSeed, opinion.cost, reach},
-                         [] { return true; })
-        .cost;
+    const Scouted guess{opinion.margin - beta * kSeed, opinion.cost, reach};
+    return scout_replies(node, beta, guess, [] { return true; }).value_or(guess).cost;
   }
 
  private:
@@ -114,8 +113,12 @@ class Ordering {
   static constexpr Score kScoutedAboveBulk = 8 * kBit;
   /// Moves whose priority is this near the best are its rivals.
   static constexpr Score kRivalsWithin = 5 * kBit / 2;
-  /// The furthest that a scout looks, which keeps it to a fraction of a second.
-  static constexpr Score kLongestReach = 14 * kBit;
+  /// A costlier move is scouted even if it has no rival.
+  static constexpr Score kCostlyAbove = 12 * kBit;
+  /// A cost this far above the guess calls for a closer look.
+  static constexpr Score kSurprise = 2 * kBit;
+  /// The furthest that a scout looks, which keeps it to about a second.
+  static constexpr Score kLongestReach = 24 * kBit;
   /// What an earlier scout found will do if it looked nearly as far.
   static constexpr Score kReachForgiven = kBit;
   /// The slack of a question that the tables answer.
@@ -149,38 +152,57 @@ class Ordering {
     }
   }
 
-  /// Takes a closer look at the moves that might come first: the costlier they are, the closer.
+  /// How much more care a move of this cost deserves. The network can be ten seeds and five bits
+  /// wrong, and a scout's work grows more slowly than the cost that it may save.
+  static Score extra_care(Score cost) { return std::max(0, cost - kCostlyAbove) / 2; }
+
+  /// Takes a closer look at the moves that might come first: the costlier they are, the closer, and
+  /// the more of them. If the best proves far costlier than was thought, it looks again.
   [[gnu::noinline]] void scout_rivals(Margin beta, Branches<Pits>& branches,
                                       const auto& visit) const {
     const std::span<OpenMove> open = branches.open();
-    std::size_t count = 1;
-    while (count < open.size() && open[count].priority > open[0].priority - kRivalsWithin) ++count;
-    if (count == 1) return;
-    const std::span<OpenMove> rivals = open.first(count);
-    const Score reach = std::min(kLongestReach, open[0].cost - scouted_above_);
-    for (OpenMove& rival : rivals) scout(branches.moves[rival.index], beta, reach, rival, visit);
-    arrange(rivals, branches);
+    for (;;) {
+      const OpenMove first = open[0];
+      const Score care = extra_care(first.cost);
+      if (care == 0 && open[1].priority <= first.priority - kRivalsWithin) return;
+      const Score reach = std::min(kLongestReach, first.cost - scouted_above_ + care);
+      Score best = INT32_MIN;
+      std::size_t count = 0;
+      for (Score bar = first.priority;
+           count < open.size() && open[count].priority > bar - kRivalsWithin - care; ++count) {
+        if (!scout(branches.moves[open[count].index], beta, reach, open[count], visit)) return;
+        best = std::max(best, open[count].priority);
+        if (care > 0) bar = std::min(first.priority, best);
+      }
+      arrange(open.first(count), branches);
+      if (care == 0 || open[0].cost < first.cost + kSurprise || open[0].slack <= -kLearnedWithin) {
+        return;
+      }
+    }
   }
 
   /// Replaces the guesses about a move by those that follow from its replies, and from what the
-  /// tables know of them. It goes on into replies that bear at least 2^-reach of the cost.
-  void scout(const TreeMove<Pits>& move, Margin parent_beta, Score reach, OpenMove& guess,
+  /// tables know of them. It goes on into replies that bear at least 2^-reach of the cost. False if
+  /// `visit` cut it short.
+  bool scout(const TreeMove<Pits>& move, Margin parent_beta, Score reach, OpenMove& guess,
              const auto& visit) const {
     const Margin beta = move.next_target(parent_beta);
     std::optional<Scouted> found = scouted_ ? scouted_->find(move.node.key, beta) : std::nullopt;
     if (!found || found->reach + kReachForgiven < reach) {
-      if (!visit()) return;
+      if (!visit()) return false;
       found = scout_replies(move.node, beta,
                             {move.again ? guess.slack : -guess.slack, guess.cost, reach}, visit);
+      if (!found) return false;
       if (scouted_) scouted_->store(move.node.key, beta, *found);
     }
     guess.slack = move.again ? found->slack : -found->slack;
     guess.cost = found->cost;
     guess.priority = learned_priority(guess);
+    return true;
   }
 
-  Scouted scout_replies(const Node& node, Margin beta, const Scouted& guess,
-                        const auto& visit) const {
+  std::optional<Scouted> scout_replies(const Node& node, Margin beta, const Scouted& guess,
+                                       const auto& visit) const {
     Score slack = guess.slack;
     Score cost = 0;
     Branches<Pits> branches;
@@ -195,7 +217,7 @@ class Ordering {
       Score reached = 0;  // The chance that all the replies before this one fail.
       for (OpenMove& reply : replies) {
         const Score left = guess.reach - std::max(kBit, guess.cost - (reached + reply.cost));
-        if (left > 0) scout(branches.moves[reply.index], beta, left, reply, visit);
+        if (left > 0 && !scout(branches.moves[reply.index], beta, left, reply, visit)) return {};
         reached += chance_to_fail(reply);
       }
       sort_by_priority(replies);
@@ -207,7 +229,7 @@ class Ordering {
         slack = std::max(slack, reply.slack);
       }
     }
-    return {slack, cost, guess.reach};
+    return Scouted{slack, cost, guess.reach};
   }
 
   const ScoutMemory* scouted_;
