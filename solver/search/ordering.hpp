@@ -118,7 +118,7 @@ class Ordering {
   /// A cost this far above the guess calls for a closer look.
   static constexpr Score kSurprise = 2 * kBit;
   /// The furthest that a scout looks, which keeps it to about a second.
-  static constexpr Score kLongestReach = 24 * kBit;
+  static constexpr Score kLongestReach = 22 * kBit;
   /// What an earlier scout found will do if it looked nearly as far.
   static constexpr Score kReachForgiven = kBit;
   /// The slack of a question that the tables answer.
@@ -152,9 +152,16 @@ class Ordering {
     }
   }
 
-  /// How much more care a move of this cost deserves. The network can be ten seeds and five bits
-  /// wrong, and a scout's work grows more slowly than the cost that it may save.
+  /// How much less the network is believed about a move of this cost. On large boards it can be ten
+  /// seeds and five bits wrong.
   static Score extra_care(Score cost) { return std::max(0, cost - kCostlyAbove) / 2; }
+
+  /// Five bits of reach make a scout 16 times as large. So five for every four bits of cost keep
+  /// the scouts' share of the work level; with more, they take over a large solve.
+  Score reach_for(Score cost) const {
+    return std::min(kLongestReach, std::max(cost - scouted_above_,
+                                            cost - kScoutedAboveBulk + extra_care(cost) / 2));
+  }
 
   /// Takes a closer look at the moves that might come first: the costlier they are, the closer, and
   /// the more of them. If the best proves far costlier than was thought, it looks again.
@@ -165,7 +172,7 @@ class Ordering {
       const OpenMove first = open[0];
       const Score care = extra_care(first.cost);
       if (care == 0 && open[1].priority <= first.priority - kRivalsWithin) return;
-      const Score reach = std::min(kLongestReach, first.cost - scouted_above_ + care);
+      const Score reach = reach_for(first.cost);
       Score best = INT32_MIN;
       std::size_t count = 0;
       for (Score bar = first.priority;
