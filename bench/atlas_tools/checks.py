@@ -6,9 +6,9 @@ import math
 import re
 import shlex
 import subprocess
-import tempfile
 from pathlib import Path
 
+from .certificates import Certifier, certified_move
 from .solver import Answer, solve
 from .table import Key, Row, preset_of, start_options, start_position, values_in
 
@@ -51,17 +51,6 @@ def require_same(row: Row, again: Answer, options: list[str]) -> bool:
     return all(found[what]["lower"] == found[what]["upper"] for what in claims)
 
 
-def certified_move(row: Row, report: str) -> int:
-    """Requires kalah-check's `report` to confirm the row. Gives a best move that it proves."""
-    wanted = {f"verified {row.rules} {start_position(row.key)} {row.value} {row.value}"}
-    for pit, value in values_in(row.move_values).items():
-        wanted.add(f"the value of pit {pit} is exactly {value}")
-    best = [int(pit) for pit in re.findall(rf"of pit (\d+) is exactly {row.value}\b", report)]
-    if row.pie or not best or not wanted <= {line.strip() for line in report.splitlines()}:
-        raise ValueError(f"kalah-check does not confirm {row.command}")
-    return next((pit for pit in best if pit == row.best_move), best[0])
-
-
 def require_confirmed(row: Row, report: str) -> None:
     """`report` is what `kalah tablebase analyse --confirm` printed."""
     game = f"{row.rules} rules, {row.pits} pits, {2 * row.pits * row.seeds} seeds"
@@ -79,11 +68,6 @@ def take_report(row: Row, report: str) -> None:
     else:
         row.best_move = certified_move(row, report)
         row.add_check("certificate")
-
-
-def repeat_options(row: Row) -> list[str]:
-    detail = [] if row.move_values else ["--best-only"]
-    return [*start_options(row.key), *detail, *table_options(row.command)]
 
 
 class Checker:
@@ -124,19 +108,11 @@ class Checker:
         return row.checks != before
 
     def certify(self, row: Row) -> bool:
-        """Has kalah-check replay a proof of the value, and of the moves' values if it has them."""
+        """Has kalah-check replay a proof of the value, and of its moves' and turns' values."""
         if not row.certifiable or row.passed("certificate") or row.seconds > self.certified_seconds:
             return False
-        options = repeat_options(row)
-        with tempfile.TemporaryDirectory(dir=self.build) as folder:
-            proof = Path(folder) / "proof"
-            again = solve([str(self.build / "solve")], *options, f"--certificate={proof}")
-            require_same(row, again, options)
-            command = [str(self.build / "kalah-check"), str(proof)]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode != 0:
-            raise ValueError(f"kalah-check refuses {row.command}: {done.stderr.strip()}")
-        take_report(row, done.stdout)
+        row.best_move = Certifier(self.build, row, table_options(row.command)).certify()
+        row.add_check("certificate")
         return True
 
     def agrees_again(self, row: Row, table_seeds: int) -> bool:
@@ -144,7 +120,9 @@ class Checker:
         # Only a table of the whole game settles beach, so there the other size is a larger one.
         larger = min(255, max(table_seeds + 1, 2 * row.pits * row.seeds))
         size = larger if preset_of(row.rules) == "beach" else max(0, table_seeds - 1)
-        options = [*repeat_options(row), "--ordering", "shuffled", "--threads", "3"]
+        options = [*start_options(row.key), *table_options(row.command)]
+        options += [] if row.move_values else ["--best-only"]
+        options += ["--ordering", "shuffled", "--threads", "3"]
         options += ["--tablebase-seeds", str(size), f"--time={20 * row.seconds + 5}s"]
         again = solve([str(self.build / "solve")], *options)
         return require_same(row, again, options) and self.best_move_agrees(row, again, options)

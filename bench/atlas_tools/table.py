@@ -54,7 +54,9 @@ class Row:
 
     @property
     def certifiable(self) -> bool:
-        return self.value is not None and not self.pie and preset_of(self.rules) != "beach"
+        """With the pie rule, every first turn needs a certificate, so they must be few."""
+        few_turns = not self.pie or bool(self.turn_values)
+        return self.value is not None and few_turns and preset_of(self.rules) != "beach"
 
     def passed(self, *checks: str) -> bool:
         """Whether it has passed any of them."""

@@ -70,7 +70,7 @@ class AtlasTest(unittest.TestCase):
                 return atlas("--results", folder, "add", *options).stderr
 
             wrong = json.dumps(answer | dict.fromkeys(("value", "lower", "upper"), value + 2))
-            self.assertIn("but not with", add(wrong))
+            self.assertIn("kalah-check does not confirm", add(wrong))
             self.assertIn("not a start", add(json.dumps(answer | {"position": "2,2,2/2,2,1/0,1"})))
             for text in ("", "[]", "{}", "The first player wins"):
                 self.assertIn("not one answer", add(text))
@@ -93,10 +93,12 @@ class AtlasTest(unittest.TestCase):
         wrong = json.loads(json.dumps(answer))
         worst = min(wrong["moves"], key=lambda move: move["value"])
         worst["value"] -= 2
-        for options, check in (([], "certificate"), (["--certify-within=-1"], "second-solve")):
+        for options, check, refusal in (
+            ([], "certificate", "kalah-check does not confirm"),
+            (["--certify-within=-1"], "second-solve", f"for pit {worst['pit']}, but not with"),
+        ):
             with tempfile.TemporaryDirectory() as name:
-                refusal = self.add(Path(name), wrong, *options).stderr
-                self.assertIn(f"for pit {worst['pit']}, but not with", refusal)
+                self.assertIn(refusal, self.add(Path(name), wrong, *options).stderr)
                 self.add(Path(name), answer, *options)
                 self.assertIn(check, rows(Path(name))[0]["checks"])
                 self.assertIn("moves' values contradict", self.add(Path(name), wrong).stderr)
@@ -174,14 +176,51 @@ class AtlasTest(unittest.TestCase):
                 self.assertEqual("does not confirm" in done.stderr, bool(other))
             self.assertEqual(rows(folder)[0]["checks"], "certificate")
 
-    def test_the_second_solve_checks_each_turn_of_the_pie_rule(self):
+    def test_a_value_is_confirmed_by_a_certificate_for_each_side(self):
+        answer = solved("--pits=4", "--seeds=4", "--best-only")
+        value = answer["value"]
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+
+            def report(target, *options):
+                start = ["--pits=4", *options, f"--at-least={target}"]
+                solved(*start, "--certificate", folder / "proof")
+                return subprocess.check_output([BUILD / "kalah-check", folder / "proof"])
+
+            lower, upper = report(value), report(value + 1)
+            other_game = report(value + 1, "--seeds=2", "--rules=no-capture")
+            for text in (lower, upper, report(value - 2) + upper, lower + other_game):
+                (folder / "report").write_bytes(text)
+                done = self.add(folder, answer, "--once", "--report", folder / "report")
+                self.assertIn("does not confirm", done.stderr)
+            (folder / "report").write_bytes(upper + lower)
+            self.add(folder, answer, "--once", "--report", folder / "report")
+            self.assertEqual(rows(folder)[0]["checks"], "certificate")
+
+    def test_each_turn_of_the_pie_rule_is_checked(self):
         answer = solved("--pits=4", "--seeds=3", "--pie")
         wrong = json.loads(json.dumps(answer))
         wrong["openings"][0]["value"] += 2
-        with tempfile.TemporaryDirectory() as name:
-            self.assertIn("for turn 1, but not with", self.add(Path(name), wrong).stderr)
-            self.assertEqual(self.add(Path(name), answer).returncode, 0)
-            self.assertIn("turns' values contradict", self.add(Path(name), wrong, "--once").stderr)
+        for options, check, refusal in (
+            ([], "certificate", "does not confirm the turns"),
+            (["--certify-within=-1"], "second-solve", "for turn 1, but not with"),
+        ):
+            with tempfile.TemporaryDirectory() as name:
+                folder = Path(name)
+                self.assertIn(refusal, self.add(folder, wrong, *options).stderr)
+                self.add(folder, answer, *options)
+                self.assertEqual(rows(folder)[0]["checks"], check)
+                self.assertIn("turns' values contradict", self.add(folder, wrong, "--once").stderr)
+
+    def test_a_pie_row_is_certified_only_with_all_its_turns_and_their_best(self):
+        answer = solved("--pits=4", "--seeds=3", "--pie")
+        for fault in (
+            {"openings": answer["openings"][:-1]},
+            dict.fromkeys(("value", "lower", "upper"), answer["value"] - 2),
+            {"moves": [move | {"value": move["value"] - 2} for move in answer["moves"]]},
+        ):
+            with tempfile.TemporaryDirectory() as name:
+                self.assertIn("does not confirm", self.add(Path(name), answer | fault).stderr)
 
     def test_the_rate_of_perfect_moves(self):
         with tempfile.TemporaryDirectory() as name:

@@ -1,0 +1,113 @@
+"""Has kalah-check confirm a row of the atlas, and reads what it printed."""
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from .solver import solve
+from .table import Row, start_position, values_in
+
+VERIFIED = re.compile(r"^verified (\S+) (\S+) ", re.MULTILINE)
+CLAIM = re.compile(r"^  the value(?: of pit (\d+))? is \D+?(-?\d+)(?: to (-?\d+))?$", re.MULTILINE)
+START = 0  # In place of a pit: the position itself.
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Confirmed bounds for the player to move, on a position or on the move `pit` from it."""
+
+    pit: int
+    lower: int
+    upper: int
+    after: str  # The position after the move, as the next to move sees it.
+
+
+def claims_on(rules: str, position: str, report: str) -> Iterator[Claim]:
+    """`report` holds the output of one or more runs. Those on another game are passed over."""
+    for run in re.split(r"^(?=Replayed )", report, flags=re.MULTILINE):
+        boards, bounds = VERIFIED.findall(run), CLAIM.findall(run)
+        if boards and boards[0] == (rules, position) and len(boards) == len(bounds):
+            for (_, after), (pit, lower, upper) in zip(boards, bounds, strict=True):
+                yield Claim(int(pit or START), int(lower), int(upper or lower), after)
+
+
+def exact_values(claims: list[Claim]) -> dict[int, int]:
+    """By pit, where the claims together leave one value. No move is worth more than the start."""
+    values = {}
+    for pit in {claim.pit for claim in claims}:
+        lower = max(claim.lower for claim in claims if claim.pit == pit)
+        if lower == min(claim.upper for claim in claims if claim.pit in (pit, START)):
+            values[pit] = lower
+    return values
+
+
+def require_values(row: Row, value: int | None, moves: dict[int, int]) -> int:
+    """Requires the confirmed values to be the row's. Gives a best move, the row's if it is one."""
+    best = sorted(pit for pit in moves if moves[pit] == value)
+    wanted = {int(pit): each for pit, each in values_in(row.move_values).items()}
+    if value != row.value or not best or not wanted.items() <= moves.items():
+        raise ValueError(f"kalah-check does not confirm {row.command}")
+    return next((pit for pit in best if pit == row.best_move), best[0])
+
+
+def certified_move(row: Row, report: str) -> int:
+    """Requires kalah-check's `report` to confirm the row. Gives a best move that it proves."""
+    claims = [] if row.pie else list(claims_on(row.rules, start_position(row.key), report))
+    moves = exact_values(claims)
+    return require_values(row, moves.pop(START, None), moves)
+
+
+class Certifier:
+    def __init__(self, build: Path, row: Row, table_options: list[str]) -> None:
+        self.build = build
+        self.row = row
+        self.table_options = table_options
+
+    def certify(self) -> int:
+        """Writes and checks the row's certificates. Gives a best move that they prove."""
+        row, start = self.row, start_position(self.row.key)
+        if not row.pie:
+            detail = [] if row.move_values else ["--best-only"]
+            return certified_move(row, self.report(start, *detail))
+        turns = dict(self.first_turns(start, ()))
+        named = {"-".join(map(str, pits)): kept for pits, kept in turns.items()}
+        if named != values_in(row.turn_values):
+            raise ValueError(f"kalah-check does not confirm the turns of {row.command}")
+        moves = {
+            first: max(-abs(kept) for pits, kept in turns.items() if pits[0] == first)
+            for first, *_ in turns
+        }
+        return require_values(row, max(moves.values()), moves)
+
+    def first_turns(
+        self, position: str, played: tuple[int, ...]
+    ) -> Iterator[tuple[tuple[int, ...], int]]:
+        """Each way to end the first turn, and its value. Only the checker says where moves lead."""
+        claims = list(claims_on(self.row.rules, position, self.report(position)))
+        values = exact_values(claims)
+        after = {claim.pit: claim.after for claim in claims}
+        for pit, seeds in enumerate(position.split("/")[0].split(","), 1):
+            if seeds == "0":
+                continue
+            if pit not in values:
+                raise ValueError(f"kalah-check does not confirm pit {pit} in {position}")
+            # Until the first turn or the game is over, only the opener has stored a seed.
+            *pits, store, _ = map(int, re.split("[,/]", after[pit]))
+            if store > 0 and any(pits):
+                yield from self.first_turns(after[pit], (*played, pit))
+            else:
+                yield (*played, pit), values[pit]
+
+    def report(self, position: str, *options: str) -> str:
+        with tempfile.TemporaryDirectory(dir=self.build) as folder:
+            proof = Path(folder) / "proof"
+            game = [f"--rules={self.row.rules}", f"--position={position}", *self.table_options]
+            solve([str(self.build / "solve")], *game, *options, f"--certificate={proof}")
+            command = [str(self.build / "kalah-check"), str(proof)]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise ValueError(f"kalah-check refuses {self.row.command}: {done.stderr.strip()}")
+        return done.stdout
