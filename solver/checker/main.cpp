@@ -134,12 +134,18 @@ struct Certificate {
 struct Replay {
   static constexpr std::int16_t kNone = INT16_MIN;
   static std::size_t slots(std::size_t steps) { return steps + steps / 5 + 1; }  // One stays free.
+  // The bytes that hold the number of any row in the proof, for none has more than all the seeds.
+  static int row_bytes(const Certificate& file) {
+    return (std::bit_width(Rows(file.game.pits).up_to(file.board.total()) - 1) + 7) / 8;
+  }
 
   const Certificate& file;
   const Game& game = file.game;
+  const Rows rows{game.pits};
+  const int id_bytes = row_bytes(file);
   // A hash table of the steps that have returned. It compares whole boards, never just hashes.
   std::vector<std::int16_t> gains = std::vector(slots(file.steps), kNone);
-  string keys = string(gains.size() * (2 * game.pits + 1), 0);
+  string keys = string(gains.size() * (2 * id_bytes + 1), 0);
   Floor floor{game, file.solitaire};
   Endgames endgames{game, file.endgames};
   std::uint64_t at = file.first_bit, steps = 0;
@@ -149,7 +155,9 @@ struct Replay {
   // The most that a step has returned for this board and prover, or else kNone.
   std::int16_t& proven(const Board& board, bool to_move) {
     string key(1, to_move ? 1 : 0);
-    for (const Row& row : {board.mine, board.theirs}) key.append(&row[0], &row[game.pits]);
+    for (const std::size_t id : {rows.id(board.mine), rows.id(board.theirs)}) {
+      for (int byte = 0; byte < id_bytes; ++byte) key += static_cast<char>(id >> 8 * byte);
+    }
     for (std::size_t i = std::hash<string>{}(key) % gains.size();; i = (i + 1) % gains.size()) {
       if (gains[i] == kNone) key.copy(&keys[i * key.size()], key.size());
       if (keys.compare(i * key.size(), key.size(), key) == 0) return gains[i];
@@ -212,8 +220,9 @@ struct Replay {
 string check(const Certificate& file, double memory) {
   const Game& game = file.game;
   const Rows rows(game.pits);
-  const double bytes = Endgames::bytes(rows, file.endgames) + rows.up_to(file.solitaire) +
-                       (2.0 * game.pits + 3) * Replay::slots(file.steps) + 1.1 * file.bytes.size();
+  const double steps = (2.0 * Replay::row_bytes(file) + 3) * Replay::slots(file.steps);
+  const double bytes = Endgames::bytes(rows, file.endgames) + rows.up_to(file.solitaire) + steps +
+                       1.1 * file.bytes.size();
   const double mib = std::ceil(bytes / (1 << 20)) + 16;  // 16 for the program and its stacks.
   if (mib * (1 << 20) > memory) refuse("checking this needs --memory ", mib, 'M');
 

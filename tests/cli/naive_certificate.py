@@ -128,7 +128,7 @@ class Writer:
         floor = game.floor(board[not to_move], total(board), self.solitaire)
         if floor >= target:
             return floor
-        known = self.proven.get((board, to_move), -999)
+        known = self.proven.get((self.key(board), to_move), -999)
         self.bits.append(int(known < target))
         if known >= target:
             return known
@@ -138,8 +138,11 @@ class Writer:
             after, stored, again = game.play(board, pit)
             stored = stored if to_move else -stored
             worths.append(stored + self.show(after, to_move == again, target - stored))
-        self.proven[board, to_move] = max(known, min(worths))
+        self.proven[self.key(board), to_move] = max(known, min(worths))
         return min(worths)
+
+    def key(self, board):
+        return board
 
     def choose(self, board, target):
         pits = legal(board)

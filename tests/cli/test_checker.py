@@ -6,7 +6,7 @@ import re
 import subprocess
 import unittest
 from functools import cache
-from itertools import product
+from itertools import accumulate, product
 
 from naive_certificate import RULE_SETS, Game, Writer, legal, parse, seal, total
 from support import BUILD, DATA, LONG_TESTS, TIMEOUT, ProgramTest, reference
@@ -189,6 +189,18 @@ class FalseClaims(CheckerTest):
             _, value, _ = game(rules).claims("2,2,2/2,2,2/0,0")[0]
             proof = Forgetful(game(rules), "2,2,2/2,2,2/0,0", [(0, value + 1, value + 1)])
             self.check(proof.file(), status=1)
+
+    def test_rows_whose_numbers_share_their_low_byte(self):
+        def number(row):
+            return sum(math.comb(n + pit, pit + 1) for pit, n in enumerate(accumulate(row)))
+
+        class Confused(Writer):
+            def key(self, board):
+                return tuple(number(row) % 256 for row in board)
+
+        position = "20,20/20,20/0,0"
+        self.confirmed(Writer(game("standard"), position).file())
+        self.fault(Confused(game("standard"), position).file(), "no earlier step has this board")
 
     def test_swapped_rules(self):
         proof = Writer(game("standard"), "2,2,2/2,2,2/0,0", endgames=4)
