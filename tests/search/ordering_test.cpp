@@ -8,8 +8,8 @@ using namespace kalah::internal;
 namespace {
 
 /// The question whether the mover wins, some random moves into standard 6x5.
-struct Question {
-  explicit Question(unsigned seed) {
+struct ScoutedBoard {
+  explicit ScoutedBoard(unsigned seed) {
     std::mt19937 random(seed);
     Position position = Position::start(6, 5);
     for (int move = 0; move < 6; ++move) {
@@ -46,7 +46,7 @@ struct Question {
 TEST_CASE("a costly move that should succeed is never tried first on the network's word alone") {
   int costly = 0;
   for (unsigned seed = 0; seed < 40; ++seed) {
-    Question question(seed);
+    ScoutedBoard question(seed);
     const int nodes = question.sort(0);
     const OpenMove& first = question.branches.queue[0];
     if (question.branches.count < 2 || first.slack < 0 || first.cost < 13 * kBit) continue;
@@ -60,7 +60,7 @@ TEST_CASE("a costly move that should succeed is never tried first on the network
 TEST_CASE("a scout that is cut short stops at once, and is not remembered as a whole one") {
   int cut = 0;
   for (unsigned seed = 0; seed < 10; ++seed) {
-    Question question(seed);
+    ScoutedBoard question(seed);
     const int nodes = question.sort(1);
     if (nodes <= 1 || question.branches.queue[0].cost < 13 * kBit) continue;
     INFO(question.node.board.position().to_string());
