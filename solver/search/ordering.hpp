@@ -63,10 +63,13 @@ class Ordering {
   using Node = TreeNode<Pits>;
 
   /// Without `scouted`, scouts neither recall nor leave anything. With `for_bulk` every move gets
-  /// the network's guesses, by which the easy ones go to the bulk prover.
+  /// the network's guesses, by which the easy ones go to the bulk prover. A search of lines up to
+  /// `depth` moves gives up at the first longer one, so far scouts would be nearly all of its work.
   Ordering(const Tables& tables, const Tree<Pits>& tree, const ScoutMemory* scouted,
-           bool for_bulk = false)
-      : scouted_(scouted),
+           bool for_bulk = false, int depth = INT32_MAX)
+      : longest_reach_(depth == INT32_MAX ? kLongestReach
+                                          : std::min(depth, kBitsUnderDepth) * kBit),
+        scouted_(scouted),
         for_bulk_(for_bulk),
         scouted_above_(for_bulk ? kScoutedAboveBulk : kScoutedAbove),
         tables_(tables),
@@ -117,8 +120,9 @@ class Ordering {
   static constexpr Score kCostlyAbove = 12 * kBit;
   /// A cost this far above the guess calls for a closer look.
   static constexpr Score kSurprise = 2 * kBit;
-  /// The furthest that a scout looks, which keeps it to about a second.
+  /// The furthest that a scout looks, and how far under a limit on depth.
   static constexpr Score kLongestReach = 22 * kBit;
+  static constexpr int kBitsUnderDepth = 10;
   /// What an earlier scout found will do if it looked nearly as far.
   static constexpr Score kReachForgiven = kBit;
   /// The slack of a question that the tables answer.
@@ -159,8 +163,8 @@ class Ordering {
   /// Five bits of reach make a scout 16 times as large. So five for every four bits of cost keep
   /// the scouts' share of the work level; with more, they take over a large solve.
   Score reach_for(Score cost) const {
-    return std::min(kLongestReach, std::max(cost - scouted_above_,
-                                            cost - kScoutedAboveBulk + extra_care(cost) / 2));
+    return std::min(longest_reach_, std::max(cost - scouted_above_,
+                                             cost - kScoutedAboveBulk + extra_care(cost) / 2));
   }
 
   /// Takes a closer look at the moves that might come first: the costlier they are, the closer, and
@@ -239,6 +243,7 @@ class Ordering {
     return Scouted{slack, cost, guess.reach};
   }
 
+  Score longest_reach_;
   const ScoutMemory* scouted_;
   const bool for_bulk_;
   const Score scouted_above_;

@@ -53,7 +53,7 @@ class Searcher {
         tables_(question.tables),
         tree_(tables_),
         in_bulk_(tables_.proves_in_bulk() && question.effort.depth == Effort{}.depth),
-        ordering_(tables_, tree_, &tables_.scouted, in_bulk_),
+        ordering_(tables_, tree_, &tables_.scouted, in_bulk_, question.effort.depth),
         shared_seeds_(question.effort.threads > 1 ? tree_.table_seeds + kSharedAbove
                                                   : kMaxSeeds + 1) {}
   Searcher(const Searcher&) = delete;

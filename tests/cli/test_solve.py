@@ -98,6 +98,10 @@ class Stopping(ProgramTest):
         self.assertIn("not exact", text)
         self.assertNotIn("wins", text)
 
+    def test_a_small_depth_means_little_work(self):
+        result = self.json("solve", *ENDLESS, "--depth", 4, "--threads", 1, status=3)
+        self.assertLess(result["nodes"], 100_000)
+
     def test_a_signal_ends_live_progress_and_prints_what_is_known(self):
         self.env["TERM"] = "xterm"
         for number in (signal.SIGINT, signal.SIGTERM):
