@@ -70,8 +70,7 @@ class Certifier:
         """Writes and checks the row's certificates. Gives a best move that they prove."""
         row, start = self.row, start_position(self.row.key)
         if not row.pie:
-            detail = [] if row.move_values else ["--best-only"]
-            return certified_move(row, self.report(start, *detail))
+            return certified_move(row, self.report(start, *row.detail_options))
         turns = dict(self.first_turns(start, ()))
         named = {"-".join(map(str, pits)): kept for pits, kept in turns.items()}
         if named != values_in(row.turn_values):

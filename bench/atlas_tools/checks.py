@@ -120,8 +120,7 @@ class Checker:
         # Only a table of the whole game settles beach, so there the other size is a larger one.
         larger = min(255, max(table_seeds + 1, 2 * row.pits * row.seeds))
         size = larger if preset_of(row.rules) == "beach" else max(0, table_seeds - 1)
-        options = [*start_options(row.key), *table_options(row.command)]
-        options += [] if row.move_values else ["--best-only"]
+        options = [*start_options(row.key), *table_options(row.command), *row.detail_options]
         options += ["--ordering", "shuffled", "--threads", "3"]
         options += ["--tablebase-seeds", str(size), f"--time={20 * row.seconds + 5}s"]
         again = solve([str(self.build / "solve")], *options)

@@ -58,6 +58,11 @@ class Row:
         few_turns = not self.pie or bool(self.turn_values)
         return self.value is not None and few_turns and preset_of(self.rules) != "beach"
 
+    @property
+    def detail_options(self) -> list[str]:
+        """What makes `solve` prove no more than the row claims."""
+        return [] if self.move_values else ["--best-only"]
+
     def passed(self, *checks: str) -> bool:
         """Whether it has passed any of them."""
         return not set(checks).isdisjoint(self.checks.split())
