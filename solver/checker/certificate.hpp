@@ -37,42 +37,44 @@ inline std::int64_t number(const string& text, int least, std::int64_t most, con
 // The gains that one part has shown or was given. It compares whole boards, never just hashes.
 class Proven {
  public:
-  static constexpr std::int16_t kNone = INT16_MIN;
+  static constexpr int kNone = -kMaxSeeds - 1;
   static double bytes(const Rows& rows, int seeds, std::size_t count) {
-    return (2.0 * id_bytes(rows, seeds) + 3) * slots(count);
+    return (key_bytes(rows, seeds) + 2.0) * slots(count);
   }
 
   // For up to `count` boards, none with more than `seeds`.
   Proven(const Rows& rows, int seeds, std::size_t count)
-      : rows_(rows), id_bytes_(id_bytes(rows, seeds)), gains_(slots(count), kNone) {}
+      : rows_(rows), key_bytes_(key_bytes(rows, seeds)), slots_(slots(count)) {}
 
   // The most that is known for this board and prover, or else kNone.
-  int find(const Board& board, bool to_move) { return slot(board, to_move); }
-  void add(const Board& board, bool to_move, int gain) {
-    std::int16_t& most = slot(board, to_move);
-    most = std::max<int>(most, gain);
+  int find(const Board& board, bool to_move) { return add(board, to_move, kNone); }
+  int add(const Board& board, bool to_move, int gain) {
+    std::array<std::uint8_t, 17> key{to_move};
+    const std::uint64_t mine = rows_.id(board.mine), theirs = rows_.id(board.theirs);
+    for (int i = 1; i < key_bytes_; ++i) key[i] = (i % 2 ? mine : theirs) >> (i - 1) / 2 * 8;
+    const std::uint64_t hash = (mine * kScatter + 2 * theirs + to_move) * kScatter >> 16;
+    for (std::size_t i = hash % slots_;; i = i + 1 < slots_ ? i + 1 : 0) {
+      std::uint8_t* const slot = &bytes_[i * (2 + key_bytes_)];  // The gain less kNone, the key.
+      const int known = kNone + slot[0] + 256 * slot[1];
+      if (known != kNone && !std::equal(slot + 2, slot + 2 + key_bytes_, key.begin())) continue;
+      gain = std::max(gain, known);
+      slot[0] = (gain - kNone) % 256, slot[1] = (gain - kNone) / 256;
+      std::copy_n(key.begin(), key_bytes_, slot + 2);
+      return gain;
+    }
   }
 
  private:
+  static constexpr std::uint64_t kScatter = 0x9e3779b97f4a7c15;
   static std::size_t slots(std::size_t count) { return count + count / 5 + 1; }  // One stays free.
-  static int id_bytes(const Rows& rows, int seeds) {
-    return (std::bit_width(rows.up_to(seeds) - 1) + 7) / 8;
-  }
-  std::int16_t& slot(const Board& board, bool to_move) {
-    string key(1, to_move ? 1 : 0);
-    for (const std::size_t id : {rows_.id(board.mine), rows_.id(board.theirs)}) {
-      for (int byte = 0; byte < id_bytes_; ++byte) key += static_cast<char>(id >> 8 * byte);
-    }
-    for (std::size_t i = std::hash<string>{}(key) % gains_.size();; i = (i + 1) % gains_.size()) {
-      if (gains_[i] == kNone) key.copy(&keys_[i * key.size()], key.size());
-      if (keys_.compare(i * key.size(), key.size(), key) == 0) return gains_[i];
-    }
+  static int key_bytes(const Rows& rows, int seeds) {
+    return 1 + (std::bit_width(rows.up_to(seeds) - 1) + 7) / 8 * 2;
   }
 
   const Rows& rows_;
-  int id_bytes_;
-  std::vector<std::int16_t> gains_;
-  string keys_ = string(gains_.size() * (2 * id_bytes_ + 1), 0);
+  int key_bytes_;
+  std::size_t slots_;
+  std::vector<std::uint8_t> bytes_ = std::vector<std::uint8_t>(slots_ * (2 + key_bytes_));
 };
 
 // A board, and whether the prover is to move on it.
@@ -91,6 +93,7 @@ struct Part {
   std::uint64_t steps;
   Bytes proof;
   Proven proven;
+  std::uint64_t hash;  // Of the file up to its end.
 };
 
 class Certificate {
@@ -136,7 +139,7 @@ class Certificate {
   // A part is given only what earlier ones claim. So if all hold, so does each claim, by induction.
   Part next_part() {
     ended = !in_parts;
-    if (ended) return {{}, room, std::move(proof_), {rows, board.total(), room}};
+    if (ended) return {{}, room, std::move(proof_), {rows, board.total(), room}, hash_};
     string text = line();
     ended = text == "top";
     const auto lemma = ended ? std::nullopt : std::optional(read_lemma(text, "lemma"));
@@ -158,7 +161,7 @@ class Certificate {
     if (lemma) keep_most(lemmas, *lemma);
     Proven proven(rows, board.total(), steps + given.size());
     for (const auto& [at, gain] : given) proven.add(at.first, at.second, gain);
-    return {lemma, steps, std::move(proof), std::move(proven)};
+    return {lemma, steps, std::move(proof), std::move(proven), hash_};
   }
 
  private:

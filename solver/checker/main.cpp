@@ -4,6 +4,7 @@
 #include <fstream>
 #include <iostream>
 #include <mutex>
+#include <set>
 
 #include "certificate.hpp"
 
@@ -166,8 +167,28 @@ string cause(const std::exception& fault) {
   return no_memory ? "this machine has too little memory" : fault.what();
 }
 
+// The lemmas that held in runs with this journal, each by its Part::hash. They are taken on trust.
+struct Journal {
+  std::set<string> held;
+  std::ofstream out;
+
+  void open(const string& name) {
+    std::ifstream in(name);
+    string line;
+    if (getline(in, line) && line != kTitle) refuse(name, " is no journal of kalah-check");
+    while (getline(in, line)) held.insert(line);
+    out.open(name, std::ios::app);
+    if (!out) refuse("cannot write ", name);
+    add(kTitle);  // This also spoils a last line that was cut short.
+  }
+  void add(const string& line) {
+    if (!(out << line << '\n' << std::flush)) refuse("cannot write the journal");
+  }
+  static constexpr const char* kTitle = "kalah-check journal";
+};
+
 // Returns the report if every part holds, and throws the first fault otherwise.
-string check(std::istream& in, double memory) {
+string check(std::istream& in, double memory, Journal& journal) {
   Certificate file(in, memory);
   const auto fits = [&](int parts) { return mebibytes(file, parts) * (1 << 20) <= memory; };
   const auto require_memory = [&] {
@@ -178,7 +199,7 @@ string check(std::istream& in, double memory) {
   const Endgames endgames(file.game, file.endgames);
 
   std::mutex mutex;  // Guards the file's reading, and these:
-  std::uint64_t parts = 0, steps = 0;
+  std::uint64_t parts = 0, steps = 0, trusted = 0;
   int running = 0;
   std::map<std::uint64_t, string> faults;
   string report;
@@ -189,19 +210,26 @@ string check(std::istream& in, double memory) {
       if (running > 0 && !fits(running + 1)) break;  // The running threads go on without this one.
       require_memory();
       Replay replay{file, floor, endgames, file.next_part()};
-      ++parts, ++running, steps += replay.part.steps;
-      progress("parts read", parts);
+      progress("parts read", ++parts);
+      const string name = to_string(replay.part.hash);
+      if (replay.part.lemma && journal.held.contains(name)) {
+        ++trusted;
+        continue;
+      }
+      ++running, steps += replay.part.steps;
       lock.unlock();
       const string confirmed = replay.run();
       lock.lock();
       --running, report += confirmed;
+      if (journal.out.is_open()) journal.add(name);
     } catch (const std::exception& fault) {
       if (!lock) lock.lock();
       faults[number] = (file.in_parts ? "part " + to_string(number) + ": " : "") + cause(fault);
     }
   }
   if (!faults.empty()) refuse(faults.begin()->second);
-  const string pieces = parts > 1 ? " in " + to_string(parts) + " parts" : "";
+  string pieces = parts > 1 ? " in " + to_string(parts - trusted) + " parts" : "";
+  if (trusted > 0) pieces += ", and took " + to_string(trusted) + " more from the journal,";
   return "Replayed " + to_string(steps) + " steps" + pieces + report;
 }
 
@@ -214,20 +242,24 @@ double parse_size(const string& text) {
   return std::min(std::ldexp(std::strtod(text.c_str(), nullptr), 10 * power), double(SIZE_MAX / 4));
 }
 
-constexpr const char* kUsage = R"(usage: kalah-check [--memory SIZE] FILE
+constexpr const char* kUsage = R"(usage: kalah-check [--memory SIZE] [--journal NOTES] FILE
 Replays the proof in a Kalah certificate. FILE may be - for standard input. SIZE is the most
-memory to use, such as 500M (default 18G). If every claim holds, the output ends with a line
+memory to use, such as 500M (default 18G). The file NOTES records the parts that hold, and a later
+run goes on from it. If every claim holds, the output ends with a line
 "verified RULES POSITION LOWER UPPER" for each. Exit status: 0 then, 1 if not, 2 on bad usage.
 )";
 
 int main(int argc, char** argv) try {
   std::vector<string> args(argv + 1, argv + argc);
   if (args.size() == 1 && (args[0] == "--help" || args[0] == "-h")) return std::cout << kUsage, 0;
-  string size = "18G";
-  if (const auto flag = std::ranges::find(args, "--memory"); args.end() - flag >= 2) {
-    size = flag[1];
-    args.erase(flag, flag + 2);
-  }
+  const auto option = [&](const char* name, string value) {
+    if (const auto flag = std::ranges::find(args, name); args.end() - flag >= 2) {
+      value = flag[1];
+      args.erase(flag, flag + 2);
+    }
+    return value;
+  };
+  const string size = option("--memory", "18G"), notes = option("--journal", "");
   const double memory = parse_size(size);
   if (memory == 0) return std::cerr << "kalah-check: '" << size << "' is no size\n" << kUsage, 2;
   if (args.size() != 1 || (args[0][0] == '-' && args[0] != "-")) return std::cerr << kUsage, 2;
@@ -235,7 +267,9 @@ int main(int argc, char** argv) try {
   std::ifstream file;
   if (args[0] != "-") file.open(args[0], std::ios::binary);
   if (!file) refuse("cannot open ", args[0]);
-  std::cout << check(args[0] == "-" ? std::cin : file, memory) << std::flush;
+  Journal journal;
+  if (!notes.empty()) journal.open(notes);
+  std::cout << check(args[0] == "-" ? std::cin : file, memory, journal) << std::flush;
   if (!std::cout) refuse("cannot write the verdict");
 } catch (const std::exception& fault) {
   return std::cerr << "kalah-check: not confirmed: " << cause(fault) << '\n', 1;

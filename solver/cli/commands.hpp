@@ -7,6 +7,7 @@ namespace kalah::cli {
 
 void kalah_command(CLI::App& command);  ///< All of the others, as subcommands.
 void solve_command(CLI::App& command);
+void forecast_command(CLI::App& command);
 void sample_command(CLI::App& command);
 void rules_command(CLI::App& command);
 void perft_command(CLI::App& command);

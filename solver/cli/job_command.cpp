@@ -5,7 +5,7 @@
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/signals.hpp"
-#include "job/worker.hpp"
+#include "job/until_done.hpp"
 #include "report/job.hpp"
 #include "report/words.hpp"
 
@@ -14,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace internal;
+
+constexpr std::array kOwnFiles{"plan", "queue.txt", "result.book"};
 
 /// What split, merge and status have in common: a folder in, a status out.
 struct FolderOptions {
@@ -28,7 +30,7 @@ struct FolderOptions {
   }
 
   Exit report(const std::function<JobStatus()>& work) const {
-    for (const char* own : {"plan", "queue.txt", "result.book"}) {
+    for (const char* own : kOwnFiles) {
       refuse_overwrite(output.file, folder / own, "FOLDER");
     }
     Output out(output.file);
@@ -64,11 +66,16 @@ void add_job_split(CLI::App& command) {
   add_integer(command, "--look-ahead", "D", options->splitting.look_ahead,
               "Depth of the guesses that choose the units (default 8)", 1,
               Splitting::kMaxLookAhead);
+  add_integer(command, "--unit-nodes", "N", options->splitting.unit_nodes,
+              "Divide a unit after so many nodes; 0 for never (default: automatic)", 0,
+              std::numeric_limits<std::int64_t>::max());
+  add_flag(command, "--certify", options->splitting.certify,
+           "Have each unit write its part of a certificate");
   add_path(command, "--checkpoint", "FILE", options->checkpoint,
            "Start from the proofs in this checkpoint of a solve");
   add_integer(command, "--turns", "T", options->turns, "Make a book of this many turns", 1,
               BookPlan::kMaxTurns)
-      ->excludes("--at-least", "--checkpoint", "--look-ahead");
+      ->excludes("--at-least", "--checkpoint", "--look-ahead", "--unit-nodes", "--certify");
   add_choice(command, "--side", options->side, {"both", "first", "second"},
              "Whose repertoire the book is: both (default), first or second")
       ->needs("--turns");
@@ -104,6 +111,7 @@ Exit run_units(const std::vector<fs::path>& paths, const Settings& settings, con
     const auto more = fs::is_directory(path) ? queued_units(path) : std::vector{path};
     units.insert(units.end(), more.begin(), more.end());
   }
+  Worker worker(settings);
   Exit worst = Exit::Done;
   for (std::size_t i = 0; i < units.size(); ++i) {
     const fs::path& unit = units[i];
@@ -113,10 +121,12 @@ Exit run_units(const std::vector<fs::path>& paths, const Settings& settings, con
       return worst == Exit::Done ? Exit::OutOfBudget : worst;
     }
     try {
-      const Status status =
-          interrupted() ? Status::Cancelled : run_unit(unit, settings, request, run);
+      const Budget clock;
+      const Status status = interrupted() ? Status::Cancelled : worker.run(unit, request, run);
       if (status == Status::Cancelled) return Exit::Interrupted;
       if (status == Status::Done) continue;
+      // To pass the budget of nodes is a unit's usual way to be divided.
+      if (!run.expired() && clock.seconds() < request.seconds.value_or(Budget::kNever)) continue;
       say(fmt::format("{} ran out of time; a merge divides what is left of it", unit.string()));
       if (worst == Exit::Done) worst = Exit::OutOfBudget;
     } catch (const Failure& failure) {
@@ -127,10 +137,28 @@ Exit run_units(const std::vector<fs::path>& paths, const Settings& settings, con
   return worst;
 }
 
+Exit run_until_done(const std::vector<fs::path>& paths, const Settings& settings,
+                    const Request& request, const Budget& run) {
+  if (paths.size() != 1 || !fs::is_directory(paths.front())) {
+    throw InputError("--until-done takes one job's folder, and no units");
+  }
+  Worker worker(settings);
+  const Status status =
+      work_until_done(paths.front(), worker, request, run, [](const JobStatus& merged) {
+        for (const std::string& cause : merged.left_out) warn(cause + "; left out");
+        say(fmt::format("{} finished, {} queued", report::counted(merged.finished.size(), "unit"),
+                        merged.units_left));
+      });
+  if (status == Status::Cancelled) return Exit::Interrupted;
+  if (status == Status::OutOfBudget) say("out of time; the same command goes on");
+  return status == Status::Done ? Exit::Done : Exit::OutOfBudget;
+}
+
 void add_job_run(CLI::App& command) {
   struct Options {
     std::vector<fs::path> units;
     SolverOptions solver;
+    bool until_done = false;
     std::optional<double> unit_seconds;
     double checkpoint_seconds = Request{}.checkpoint_seconds;
   };
@@ -140,6 +168,8 @@ void add_job_run(CLI::App& command) {
   options->solver.add_resources(command);
   options->solver.add_cache(command);
   options->solver.add_time(command, "Stop the whole run after this long");
+  add_flag(command, "--until-done", options->until_done,
+           "Share a job's units with other such workers, and merge, until it is done");
   add_seconds(command, "--unit-time", options->unit_seconds,
               "Give a unit up after this long, so that a merge divides it");
   add_seconds(command, "--checkpoint-interval", options->checkpoint_seconds,
@@ -149,7 +179,8 @@ void add_job_run(CLI::App& command) {
     const Budget run(request);
     request.seconds = options->unit_seconds;
     request.checkpoint_seconds = options->checkpoint_seconds;
-    const Exit status = run_units(options->units, options->solver.settings(), request, run);
+    const Exit status = (options->until_done ? run_until_done : run_units)(
+        options->units, options->solver.settings(), request, run);
     clear_progress();
     return status;
   });
@@ -158,18 +189,33 @@ void add_job_run(CLI::App& command) {
 void add_job_merge(CLI::App& command) {
   struct Options : FolderOptions {
     fs::path checkpoint;
+    fs::path certificate;
   };
   const auto options = std::make_shared<Options>();
   options->add_to(command);
+  add_path(command, "--certificate", "FILE", options->certificate,
+           "Once the job is done, join its units' parts into a proof for kalah-check");
   add_path(command, "--checkpoint", "FILE", options->checkpoint,
            "Also save what is proven here, for solve to go on from or to certify");
   on_run(command, [options] {
     refuse_overwrite(options->output.file, options->checkpoint, "--checkpoint");
-    return options->report([&] {
-      JobStatus status = merge_job(options->folder, &interrupted());
+    const fs::path& certificate = options->certificate;
+    if (certificate == "-") throw InputError("a job's --certificate needs a file or a named pipe");
+    refuse_overwrite(options->output.file, certificate, "--certificate");
+    refuse_overwrite(certificate, options->checkpoint, "--checkpoint", "--certificate");
+    for (const char* own : kOwnFiles) {
+      refuse_overwrite(certificate, options->folder / own, "FOLDER", "--certificate");
+    }
+    bool done = false;
+    options->report([&] {
+      JobStatus status = merge_job(options->folder, &interrupted(), certificate);
       if (!options->checkpoint.empty()) save_job_checkpoint(options->folder, options->checkpoint);
+      done = status.done;
       return status;
     });
+    if (done || certificate.empty()) return Exit::Done;
+    say("the job is not done, so there is no certificate yet");
+    return Exit::OutOfBudget;
   });
 }
 

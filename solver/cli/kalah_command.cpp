@@ -7,6 +7,7 @@ void kalah_command(CLI::App& command) {
   command.description("An exact solver of Kalah and its mancala relatives");
   set_examples(command, {"kalah solve --pits 6 --seeds 4", "kalah solve --help"});
   solve_command(add_command(command, "solve"));
+  forecast_command(add_command(command, "forecast"));
   sample_command(add_command(command, "sample"));
   rules_command(add_command(command, "rules"));
   perft_command(add_command(command, "perft"));

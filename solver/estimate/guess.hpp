@@ -1,7 +1,7 @@
 // Heuristic opinions, for those who plan work. Nothing here is proven.
 #pragma once
 
-#include "kalah/kalah.hpp"
+#include "eval/evaluator.hpp"
 
 namespace kalah::internal {
 
@@ -13,5 +13,6 @@ struct MoveGuess {
 /// Every legal move after looking `depth` moves ahead (at least 1), likeliest best first. The
 /// answer depends on the arguments alone.
 std::vector<MoveGuess> guess_moves(Rules rules, const Position& position, int depth);
+std::vector<MoveGuess> guess_moves(const Evaluator& evaluator, const Position& position, int depth);
 
 }  // namespace kalah::internal

@@ -2,6 +2,9 @@
 # include. Kept apart, the two halves of the 16-bit weights make a download a tenth smaller.
 function(kalah_embed_weights output)
   file(GLOB files CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/weights/*.bin)
+  if(EMSCRIPTEN)
+    list(FILTER files EXCLUDE REGEX "/wide-[^/]+$")  # They would double the download.
+  endif()
   set(entries "{{}, {}, {}},\n")
   foreach(path ${files})
     get_filename_component(game ${path} NAME_WE)

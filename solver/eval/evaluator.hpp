@@ -7,21 +7,29 @@
 
 namespace kalah::internal {
 
-/// Guesses a board's margin: with a network if it has one, else by counting.
+/// Guesses a board's margin: with the best network that it has, else by counting.
 class Evaluator {
  public:
-  Evaluator(Rules rules, std::shared_ptr<const Network> network)
+  Evaluator(Rules rules, std::shared_ptr<const Network> network,
+            std::shared_ptr<const WideNetwork> wide = nullptr)
       : rules_(rules),
         rule_set_(definition(rules)),
         network_(std::move(network)),
-        infer_(network_ ? best_inference() : nullptr) {}
+        wide_(std::move(wide)),
+        infer_(learned() ? best_inference() : Inference{}) {}
+
+  /// The same with a wide network, unless that is null.
+  Evaluator widened(std::shared_ptr<const WideNetwork> wide) const {
+    return {rules_, network_, std::move(wide)};
+  }
 
   Rules rules() const { return rules_; }
-  bool learned() const { return network_ != nullptr; }
+  bool learned() const { return network_ || wide_; }
+  bool is_wide() const { return wide_ != nullptr; }
 
   template <int Pits>
   Score operator()(const Board<Pits>& board) const {
-    return network_ ? infer(board, 0, 0, 0).margin : plain(board);
+    return learned() ? infer(board, 0, 0, 0).margin : plain(board);
   }
 
   /// On the question whether the mover ends with at least `need` of the board's `seeds`, given an
@@ -42,12 +50,18 @@ class Evaluator {
  private:
   template <int Pits>
   Opinion infer(const Board<Pits>& board, Seeds seeds, Seeds need, Seeds height) const {
-    return infer_(*network_, Pits, network_input(rule_set_, board, seeds, need, height));
+    if (wide_) {
+      return infer_.wide(*wide_, Pits,
+                         network_input<WideNetwork>(rule_set_, board, seeds, need, height));
+    }
+    return infer_.small(*network_, Pits,
+                        network_input<Network>(rule_set_, board, seeds, need, height));
   }
 
   Rules rules_;
   RuleSet rule_set_;
   std::shared_ptr<const Network> network_;
+  std::shared_ptr<const WideNetwork> wide_;
   Inference infer_;
 };
 

@@ -12,7 +12,7 @@ namespace kalah::internal {
 /// less than two laps are sown. A house rule is ignored, which costs a guess little.
 template <int Pits>
 inline constexpr auto kLandings = [] {
-  std::array<std::array<typename Row<Pits>::Word, Network::kThreatened>, Pits> landings{};
+  std::array<std::array<typename Row<Pits>::Word, NetworkInput::kThreatened>, Pits> landings{};
   for (Pit pit = 1; pit <= Pits; ++pit) {
     for (Seeds count = 1; count < Sowing<Pits>::kPlaces; ++count) {
       const Place last = kPartLaps<Pits>[0][pit][count].last;
@@ -41,16 +41,16 @@ template <int Pits>
       ~Row<Pits>{rival.word ^ kLap * Row<Pits>::kOnes}.filled().word & Row<Pits>::kOnes;
   const Word threats = Row<Pits>{(landings & ~rival.filled().word) | whole_laps}.reversed().word;
   const Word overfull = row.word >> 4 & threats;
-  return {((row.word | overfull * 15) ^ overfull << 4) | threats * Network::kThreatened};
+  return {((row.word | overfull * 15) ^ overfull << 4) | threats * NetworkInput::kThreatened};
 }
 
 /// Does the mover end with at least `need` of the board's `seeds`, with a table of `height` fewer?
 /// Zeros for all three ask only for the margin.
-template <int Pits>
+template <typename Net, int Pits>
 [[gnu::always_inline]] inline NetworkInput network_input(const RuleSet& rules,
                                                          const Board<Pits>& board, Seeds seeds,
                                                          Seeds need, Seeds height) {
-  constexpr Seeds kFullest = Network::kThreatened - 1;
+  constexpr Seeds kFullest = NetworkInput::kThreatened - 1;
   Board<Pits> states{capped<kFullest>(board.own), capped<kFullest>(board.other)};
   if (rules.capture != Capture::Never) {
     states = {with_threats(states.own, states.other), with_threats(states.other, states.own)};
@@ -59,9 +59,10 @@ template <int Pits>
   std::memcpy(input.states[0].data(), &states.own, sizeof states.own);
   std::memcpy(input.states[1].data(), &states.other, sizeof states.other);
   input.states[0][Pits] = std::min(height, kFullest);
-  input.states[1][Pits] = std::clamp(height - kFullest, 0, kFullest);
-  input.need[0] = std::min(need, Network::kNeeds - 1);
-  input.need[1] = need == 0 ? 0 : std::min(seeds - need + 1, Network::kNeeds - 1);
+  input.states[1][Pits] = std::clamp(height, kFullest, Net::kHeights - 1) - kFullest;
+  input.need[0] = std::min(need, Net::kNeeds - 1);
+  input.need[1] = need == 0 ? 0 : std::min(seeds - need + 1, Net::kNeeds - 1);
+  input.captures_always = rules.capture == Capture::Always;
   return input;
 }
 

@@ -128,9 +128,14 @@ bool AtomicFile::keep_if_starts_with(std::string_view bytes) {
 }
 
 void AtomicFile::start_again() {
-  if (!std::exchange(written_, false) && !preserved_) return;
-  preserved_ = false;
-  if (lseek(descriptor_.number(), 0, SEEK_SET) != 0 || ftruncate(descriptor_.number(), 0) != 0) {
+  if (written_ || preserved_) cut(0);
+}
+
+void AtomicFile::cut(std::uint64_t bytes) {
+  if (bytes == 0) written_ = preserved_ = false;
+  const auto end = static_cast<off_t>(bytes);
+  if (lseek(descriptor_.number(), end, SEEK_SET) != end ||
+      ftruncate(descriptor_.number(), end) != 0) {
     fail();
   }
 }

@@ -30,6 +30,8 @@ class AtomicFile {
   void write(std::string_view bytes);
   /// Takes back all that was written, which a pipe or a device cannot.
   void start_again();
+  /// Keeps only the draft's first `bytes`. With none, it is no longer preserved.
+  void cut(std::uint64_t bytes);
   /// Empties the draft, unless it starts with `bytes`. Says whether it did start so.
   bool keep_if_starts_with(std::string_view bytes);
   /// Pads the file with zeros up to `bytes`, claims their room on the disk, and maps them.

@@ -21,6 +21,12 @@ inline constexpr auto kRankTerms = [] {
 /// The number of rows that hold exactly `seeds`.
 constexpr std::uint64_t row_count(int pits, Seeds seeds) { return kRankTerms[pits - 1][seeds + 1]; }
 
+constexpr std::uint64_t rows_up_to(int pits, Seeds seeds) {
+  std::uint64_t rows = 0;
+  for (Seeds total = 0; total <= seeds; ++total) rows += row_count(pits, total);
+  return rows;
+}
+
 /// The number of boards that hold at most `seeds`, which can be far beyond 64 bits.
 constexpr double board_count(int pits, Seeds seeds) {
   double count = 1;

@@ -114,10 +114,13 @@ std::string task_bytes(const Task& task) {
   out.put<std::uint32_t>(task.round);
   out.put<std::uint32_t>(task.rank);
   put_list(out, task.leaf.path, [&](Pit pit) { out.put<std::uint8_t>(pit); });
+  out.put<std::uint64_t>(task.most_nodes);
+  out.put<std::uint8_t>(task.certify);
   return out.bytes();
 }
 
-Task get_task(ByteReader in) {
+Task get_task(const Container& container) {
+  ByteReader in = container.description();
   Task task{in.get<std::uint64_t>(), in.get_rules()};
   const Position position = in.get_position();
   in.require(position == without_stores(position), "its position has seeds in a store");
@@ -132,6 +135,10 @@ Task get_task(ByteReader in) {
   task.round = in.get<std::uint32_t>();
   task.rank = in.get<std::uint32_t>();
   task.leaf.path = get_list(in, [&] { return get_within<std::uint8_t>(in, 1, position.pits()); });
+  if (container.version() >= 3) {
+    task.most_nodes = in.get<std::uint64_t>();
+    task.certify = get_within<std::uint8_t>(in, 0, task.book_positions.empty()) == 1;
+  }
   in.require(in.done(), "bytes follow its last field");
   return task;
 }
@@ -215,8 +222,9 @@ void write_plan(const fs::path& file, const Plan& plan) {
     out.put<std::int16_t>(question.target);
   });
   put_proofs(out, plan.proofs);
-  write_container(file, kPlanFile.holding(plan.goal.rules), goal_bytes(plan.goal).bytes(),
-                  out.bytes());
+  out.put<std::uint64_t>(plan.splitting.unit_nodes.value_or(0));
+  out.put<std::uint8_t>(plan.splitting.certify);
+  write_container(file, kPlanFile, goal_bytes(plan.goal).bytes(), out.bytes());
 }
 
 Plan read_plan(const fs::path& file) {
@@ -240,6 +248,9 @@ Plan read_plan(const fs::path& file) {
   });
   plan.issued = {issued.begin(), issued.end()};
   plan.proofs = get_proofs(in, plan.goal.rules, start);
+  plan.splitting.unit_nodes = container.version() >= 3 ? in.get<std::uint64_t>() : 0;
+  plan.splitting.certify =
+      container.version() >= 3 && get_within<std::uint8_t>(in, 0, !plan.goal.book) == 1;
   in.require(in.done() && description.done(), "bytes follow its last field");
   return plan;
 }
@@ -247,12 +258,12 @@ Plan read_plan(const fs::path& file) {
 void write_unit(const fs::path& file, const Unit& unit) {
   ByteWriter out;
   put_proofs(out, unit.hints);
-  write_container(file, kUnitFile.holding(unit.task.rules), task_bytes(unit.task), out.bytes());
+  write_container(file, kUnitFile, task_bytes(unit.task), out.bytes());
 }
 
 Unit read_unit(const fs::path& file) {
   const Container container(file, kUnitFile);
-  Unit unit{get_task(container.description())};
+  Unit unit{get_task(container)};
   ByteReader in = container.read_all();
   unit.hints = get_proofs(in, unit.task.rules, unit.task.leaf.question.position);
   in.require(in.done(), "bytes follow its last field");
@@ -272,13 +283,12 @@ void write_unit_result(const fs::path& file, const UnitResult& result) {
       out.put<std::int16_t>(entry.value(pit).value_or(kAbsent));
     }
   });
-  write_container(file, kUnitResultFile.holding(result.task.rules), task_bytes(result.task),
-                  out.bytes());
+  write_container(file, kUnitResultFile, task_bytes(result.task), out.bytes());
 }
 
 UnitResult read_unit_result(const fs::path& file) {
   const Container container(file, kUnitResultFile);
-  UnitResult result{get_task(container.description())};
+  UnitResult result{get_task(container)};
   const Position& position = result.task.leaf.question.position;
   ByteReader in = container.read_all();
   result.nodes = in.get<std::uint64_t>();

@@ -7,9 +7,9 @@
 
 namespace kalah::internal {
 
-inline constexpr FileKind kPlanFile{"PLAN", 2, "the plan of a job"};
-inline constexpr FileKind kUnitFile{"UNIT", 2, "a unit of a job"};
-inline constexpr FileKind kUnitResultFile{"RSLT", 2, "the result of a unit"};
+inline constexpr FileKind kPlanFile{"PLAN", 3, "the plan of a job"};
+inline constexpr FileKind kUnitFile{"UNIT", 3, "a unit of a job"};
+inline constexpr FileKind kUnitResultFile{"RSLT", 3, "the result of a unit"};
 
 /// What a job is to find out: a value and a best move, one bound, or a book.
 struct Goal {
@@ -44,6 +44,8 @@ struct Task {
   Leaf leaf{};             ///< For a book: the start, and no target.
   std::vector<Position> book_positions{};
   bool best_only = false;
+  std::uint64_t most_nodes = 0;  ///< 0: no limit.
+  bool certify = false;
 
   /// The stem of its files, the same in whichever round it is asked.
   std::string name() const;
@@ -61,7 +63,7 @@ struct UnitResult {
   std::vector<Proof> proofs{};  ///< The first is of the position asked about.
   BookEntries entries{};
 
-  /// Whether it answers the whole task. If not, the time ran out.
+  /// Whether it answers the whole task. If not, the time or the nodes ran out.
   bool complete() const;
 };
 

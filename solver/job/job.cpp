@@ -9,6 +9,7 @@
 #include "files/lock.hpp"
 #include "game/values.hpp"
 #include "job/book_parts.hpp"
+#include "job/certificate.hpp"
 #include "solve/checkpoint.hpp"
 
 namespace kalah::internal {
@@ -44,7 +45,8 @@ bool holds_unit(const fs::path& file, const Task& task) {
   try {
     const Task old = read_unit(file).task;
     return old.name() == task.name() && old.table_seeds == task.table_seeds &&
-           old.round == task.round && old.rank == task.rank;
+           old.round == task.round && old.rank == task.rank && old.most_nodes == task.most_nodes &&
+           old.certify == task.certify;
   } catch (const Failure&) {
     return false;
   }
@@ -53,8 +55,12 @@ bool holds_unit(const fs::path& file, const Task& task) {
 /// A plan with all the results that there are for it.
 class Job {
  public:
-  Job(fs::path folder, Plan plan, const std::atomic<bool>* cancel = nullptr)
-      : folder_(std::move(folder)), plan_(std::move(plan)), status_{.goal = plan_.goal} {
+  Job(fs::path folder, Plan plan, const std::atomic<bool>* cancel = nullptr,
+      bool check_bits = false)
+      : folder_(std::move(folder)),
+        plan_(std::move(plan)),
+        check_bits_(check_bits),
+        status_{.goal = plan_.goal} {
     go_on_ = [cancel] {
       if (cancel && *cancel) throw Failure("interrupted: the same command goes on from here");
     };
@@ -108,6 +114,8 @@ class Job {
 
   JobStatus status() {
     JobStatus status = status_;
+    status.certify = plan_.splitting.certify;
+    status.unit_nodes = plan_.splitting.unit_nodes.value_or(0);
     Result& result = status.result;
     if (tree_) {
       result = tree_->result(goal().at_least);
@@ -131,6 +139,10 @@ class Job {
       return found == answered_.end() || !found->second;
     });
     return status;
+  }
+
+  void write_certificate(const fs::path& file, Result& result) const {
+    join_parts(goal(), tree_.value(), shelf_, label_, file, result, go_on_);
   }
 
   void save_checkpoint(const fs::path& file) {
@@ -169,12 +181,30 @@ class Job {
     if (book_) book_->learn(result.entries, file.string());
     if (tree_) tree_->learn(result.proofs, file.string());
     // A second copy of a result is checked against the first, but its work is not counted.
-    if (!answered_.emplace(result.task.name(), result.complete()).second) return;
+    const auto [answered, first] = answered_.emplace(result.task.name(), false);
+    answered->second |= plan_.splitting.certify ? take_parts(result, file) : result.complete();
+    if (!first) return;
     if (tree_) tree_->record(result.task.leaf, result.nodes, !result.complete());
     status_.finished.push_back({result.task.round, result.task.rank, result.nodes});
     status_.rounds = std::max(status_.rounds, result.task.round);
     status_.result.nodes += result.nodes;
     status_.result.seconds += result.microseconds / 1e6;
+  }
+
+  bool take_parts(const UnitResult& result, fs::path file) {
+    const auto parts = parts_of(result, label_, file.replace_extension(".parts"), check_bits_);
+    if (!parts) {
+      if (result.complete() && result.task.certify &&
+          result.task.table_seeds == label_.endgame_seeds) {
+        status_.left_out.push_back(file.string() + " is missing or damaged");
+      }
+      return false;
+    }
+    shelf_.add(*parts);
+    const auto [board, prover_moves, gain] = lemma_of(result);
+    const Proof proof{board, prover_moves ? Bounds{.lower = gain} : Bounds{.upper = -gain}};
+    tree_->learn({&proof, 1}, file.string(), true);
+    return true;
   }
 
   std::vector<Task> next_tasks() {
@@ -193,14 +223,21 @@ class Job {
     const auto issued = std::exchange(plan_.issued, {});
     for (const Leaf& leaf : tree_->next_round(goal().at_least, issued, plan_.grain)) {
       plan_.issued.insert(leaf.question);
-      add(leaf);
+      Task& task = add(leaf);
+      task.most_nodes = tree_->unit_nodes();
+      task.certify = plan_.splitting.certify;
     }
+    plan_.splitting.unit_nodes = tree_->unit_nodes();
     plan_.branches = tree_->branches();
     return tasks;
   }
 
   fs::path folder_;
   Plan plan_;
+  const bool check_bits_;  // Whether to read the proofs in the units' parts.
+  const ShelfLabel label_ =
+      parts_label(goal().id(), goal().rules, goal().position.pits(), plan_.splitting.table_seeds);
+  Shelf shelf_;
   JobStatus status_;
   std::function<void()> go_on_;
   std::optional<ProofTree> tree_;
@@ -209,10 +246,17 @@ class Job {
   std::map<std::string, bool> answered_;  // By a unit's name: whether its result is complete.
 };
 
-JobStatus advance(const fs::path& folder, Plan plan, const std::atomic<bool>* cancel) {
-  Job job(folder, std::move(plan), cancel);
+JobStatus advance(const fs::path& folder, Plan plan, const std::atomic<bool>* cancel,
+                  const fs::path& certificate = {}) {
+  if (!certificate.empty() && !plan.splitting.certify) {
+    throw InputError(fmt::format(
+        "the units of {} write no certificate: repeat its split with --certify", folder.string()));
+  }
+  Job job(folder, std::move(plan), cancel, !certificate.empty());
   job.write_round();
-  return job.status();
+  JobStatus status = job.status();
+  if (status.done && !certificate.empty()) job.write_certificate(certificate, status.result);
+  return status;
 }
 
 }  // namespace
@@ -220,6 +264,8 @@ JobStatus advance(const fs::path& folder, Plan plan, const std::atomic<bool>* ca
 JobStatus split_job(const fs::path& folder, const Goal& goal, const Splitting& splitting,
                     std::span<const Proof> proofs, const std::atomic<bool>* cancel) {
   goal.check();
+  if (goal.book && splitting.certify)
+    throw InputError("a job that makes a book has no certificate");
   make_folder(folder);
   const auto foreign = [](const fs::path& file) {
     const std::string name = file.filename();
@@ -234,19 +280,22 @@ JobStatus split_job(const fs::path& folder, const Goal& goal, const Splitting& s
     throw InputError(
         fmt::format("{} holds another job: {}", folder.string(), plan.goal.to_string()));
   }
-  if (plan.splitting.units != splitting.units) {
+  const Splitting before = std::exchange(plan.splitting, splitting);
+  if (before.units != splitting.units) {
     plan.grain.reset();
     plan.issued.clear();
+  } else if (!splitting.unit_nodes) {
+    plan.splitting.unit_nodes = before.unit_nodes;
   }
-  plan.splitting = splitting;
   if (!proofs.empty()) plan.proofs = proofs_after(goal.rules, goal.position, proofs);
   return advance(folder, std::move(plan), cancel);
 }
 
-JobStatus merge_job(const fs::path& folder, const std::atomic<bool>* cancel) {
+JobStatus merge_job(const fs::path& folder, const std::atomic<bool>* cancel,
+                    const fs::path& certificate) {
   const fs::path file = plan_file(folder);
   const FileLock lock(folder / kLock);
-  return advance(folder, read_plan(file), cancel);
+  return advance(folder, read_plan(file), cancel, certificate);
 }
 
 JobStatus job_status(const fs::path& folder) {

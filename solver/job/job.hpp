@@ -4,9 +4,10 @@
 //     queue.txt            the units to run now, largest first, one path a line
 //     units/NAME.unit      a question, with all that is needed to answer it
 //     units/NAME.result    its answer, which is never deleted
+//     units/NAME.parts     its share of the certificate, if there is to be one
 //     result.book          the book, once it is whole
 //
-// Only the results hold proofs, so whatever else is lost can be made again.
+// Only results and parts hold proofs, so whatever else is lost can be made again.
 #pragma once
 
 #include "job/files.hpp"
@@ -22,6 +23,8 @@ struct UnitSize {
 struct JobStatus {
   Goal goal{};
   bool done = false;
+  bool certify = false;
+  std::uint64_t unit_nodes = 0;  ///< The budget of each; 0 for none.
   Result result{};  ///< What is proven of the start, with the nodes and seconds of all the units.
   std::uint32_t rounds = 0;  ///< That have results.
   std::vector<UnitSize> finished{};
@@ -39,8 +42,9 @@ JobStatus split_job(const std::filesystem::path& folder, const Goal& goal,
                     const std::atomic<bool>* cancel = nullptr);
 /// Backs the results up and replaces the queue with the units still needed: none if it is done.
 /// Throws Failure, and changes nothing, if results contradict each other. Setting `cancel`, here
-/// or in a split, is a Failure too.
-JobStatus merge_job(const std::filesystem::path& folder, const std::atomic<bool>* cancel = nullptr);
+/// or in a split, is a Failure too. A job that is done writes its `certificate`, if one is named.
+JobStatus merge_job(const std::filesystem::path& folder, const std::atomic<bool>* cancel = nullptr,
+                    const std::filesystem::path& certificate = {});
 /// Writes nothing.
 JobStatus job_status(const std::filesystem::path& folder);
 /// Adds what the job has proven to a checkpoint of its position, from which a solve can go on or

@@ -16,16 +16,28 @@ namespace {
 constexpr double kGuessUnit = 64;
 
 // A size is 100 times the natural logarithm of the nodes expected.
-constexpr double kSizePerBit = 69.3;
+constexpr double kSizePerLog = 100;
 /// A guess this many seeds from the target is seldom on the wrong side of it.
 constexpr double kClearSlack = 5;
-constexpr int kSizePerDoubt = 30;
 constexpr int kSizeWorthASeed = 60;
 constexpr int kSizePerSeed = 30;
 constexpr int kSizePerSlack = 9;
 constexpr int kSizeOfAllMoves = 100;
 constexpr int kLaterRoundsFiner = 100;
 constexpr int kTooLargeFiner = 200;
+/// A unit's budget, over what the largest of the first round is expected to take, and at least.
+constexpr double kBudgetOverExpected = 3;
+constexpr double kLeastBudget = 1e6;
+constexpr double kMostBudget = 1e18;
+/// To keep to the budget, a round may have so many times the units that were asked for.
+constexpr std::size_t kMostUnitsOverWanted = 4;
+/// At the default look-ahead, a question is sampled by one path for so many nodes that it seems to
+/// take. With too few for that, a glance must do.
+constexpr double kNodesEachSampled = 200 * kNodesEachPath;
+constexpr double kFewestPaths = 8;
+constexpr double kMostPaths = 100;
+constexpr double kGlanceNodes = 64;
+constexpr double kGuesserBytes = 1e9;
 constexpr int kAnySize = std::numeric_limits<int>::max();
 
 }  // namespace
@@ -57,13 +69,15 @@ ProofTree::Known ProofTree::Edge::proven() const {
 ProofTree::ProofTree(Rules rules, const Position& root, Splitting splitting,
                      std::function<void()> go_on)
     : rules_(rules),
-      evaluator_(rules, trained_network(rules, root.pits())),
+      settings_{.rules = rules},
+      guesser_(settings_, {}, root.pits(), 1, kGuesserBytes),
       step_(definition(rules).value_step()),
       start_(root),
       splitting_(splitting),
       go_on_(std::move(go_on)),
       root_(&nodes_[without_stores(root)]) {
   root_->position = without_stores(root);
+  guesser_.planned_table_seeds = splitting.table_seeds;
 }
 
 void ProofTree::narrow(Known& known, const Known& more, const Position& position) const {
@@ -79,16 +93,20 @@ void ProofTree::narrow(Known& known, const Known& more, const Position& position
       sources_[known.upper_source]));
 }
 
-void ProofTree::learn(std::span<const Proof> proofs, const std::string& source) {
+void ProofTree::learn(std::span<const Proof> proofs, const std::string& source, bool written) {
   const auto index = static_cast<std::uint32_t>(sources_.size());
   sources_.push_back(source);
   for (const Proof& proof : proofs) {
     const Position position = without_stores(proof.position);
     const Bounds bounds = on_possible_values(shifted(proof.bounds, -store_lead(proof.position)),
                                              position.seeds_in_pits(), step_);
-    Known& known =
-        known_.try_emplace(position, Known{trivial_bounds(rules_, position)}).first->second;
-    narrow(known, {bounds, index, index, proof.work}, position);
+    const auto add_to = [&](auto& all) {
+      Known& known =
+          all.try_emplace(position, Known{trivial_bounds(rules_, position)}).first->second;
+      narrow(known, {bounds, index, index, proof.work}, position);
+    };
+    add_to(known_);
+    if (written) add_to(written_);
   }
 }
 
@@ -97,7 +115,7 @@ void ProofTree::split(Node& node, std::vector<std::int16_t> guesses) {
   const std::vector<Pit> moves = legal_moves(rules_, node.position);
   if (guesses.size() != moves.size()) {
     go_on_();
-    auto guessed = guess_moves(rules_, node.position, splitting_.look_ahead);
+    auto guessed = guess_moves(guesser_.guide, node.position, splitting_.look_ahead);
     std::ranges::sort(guessed, {}, &MoveGuess::pit);
     guesses.clear();
     // An odd guess is never a whole number, so it lies on one side of every target.
@@ -155,9 +173,12 @@ void ProofTree::record(const Leaf& leaf, std::uint64_t nodes, bool too_large) {
 
 void ProofTree::update(Node& node) {
   if (std::exchange(node.pass, pass_) == pass_) return;
-  const auto known = known_.find(node.position);
-  node.proven =
-      known == known_.end() ? Known{trivial_bounds(rules_, node.position)} : known->second;
+  const auto look_up = [&](const auto& all) {
+    const auto found = all.find(node.position);
+    return found == all.end() ? Known{trivial_bounds(rules_, node.position)} : found->second;
+  };
+  const Known told = look_up(known_);
+  node.proven = splitting_.certify ? look_up(written_) : told;
   node.estimate = node.guess;
   if (!node.edges.empty()) {
     Known best{exactly(-2 * kMaxSeeds)};
@@ -172,7 +193,9 @@ void ProofTree::update(Node& node) {
     }
     narrow(node.proven, best, node.position);
   }
-  const auto [lower, upper] = node.proven.bounds;
+  Known both = node.proven;
+  narrow(both, told, node.position);
+  const auto [lower, upper] = both.bounds;
   node.estimate = std::clamp<double>(node.estimate, lower, upper);
 }
 
@@ -213,19 +236,34 @@ Result ProofTree::result(std::optional<Margin> at_least) {
   return result;
 }
 
+Pit ProofTree::move_reaching(const Position& position, Margin target) const {
+  const auto node = nodes_.find(position);
+  if (node == nodes_.end()) return 0;
+  const auto& edges = node->second.edges;
+  const auto reaches = [&](const Edge& edge) { return edge.proven().bounds.lower >= target; };
+  const auto edge = std::ranges::find_if(edges, reaches);
+  return edge == edges.end() ? 0 : edge->pit;
+}
+
+double ProofTree::expected_nodes(const Node& node, Margin target) const {
+  const auto [found, fresh] = node.expected.try_emplace(target);
+  if (!fresh) return found->second;
+  go_on_();
+  const double glance = outlook(guesser_, node.position, target, kGlanceNodes).nodes;
+  const double paths = std::exp2(splitting_.look_ahead - Splitting{}.look_ahead) *
+                       std::min(glance / kNodesEachSampled, kMostPaths);
+  Budget unlimited;
+  return found->second = paths < kFewestPaths
+                             ? glance
+                             : sampled_nodes(guesser_, node.position, target, paths, unlimited);
+}
+
 int ProofTree::expected_size(const Node& node, Margin target) const {
   const Seeds seeds = node.position.seeds_in_pits();
   if (seeds <= splitting_.table_seeds) return 0;
   const double slack = node.estimate - (target - step_ / 2.0);
-  if (evaluator_.learned()) {
-    const Opinion opinion = with_pits(node.position.pits(), [&]<int Pits>() {
-      return evaluator_.opinion(Board<Pits>::of(node.position), seeds,
-                                std::clamp((target + seeds + 1) / 2, 1, seeds),
-                                splitting_.table_seeds);
-    });
-    // Near the border the guess may be on the wrong side, and then the proof is far larger.
-    return static_cast<int>(kSizePerBit * opinion.cost / kSeed +
-                            kSizePerDoubt * std::max(0.0, kClearSlack - std::abs(slack)));
+  if (guesser_.guide.learned()) {
+    return static_cast<int>(kSizePerLog * std::log1p(expected_nodes(node, target)));
   }
   // More seeds take longer, and so does refuting every move rather than finding one. A value far
   // from the target is quicker to tell from it.
@@ -237,21 +275,24 @@ int ProofTree::expected_size(const Node& node, Margin target) const {
 /// whose proof looks cheapest, with a price on the further round that its failure would take.
 const ProofTree::Edge* ProofTree::likeliest(std::span<const Edge* const> open,
                                             Margin target) const {
-  return *std::ranges::max_element(open, {}, [&](const Edge* edge) {
-    const double slack = edge->estimate() - (target - step_ / 2.0);
-    if (slack <= 0) return std::tuple(false, std::uint64_t{0}, slack);
-    return std::tuple(true, edge->child->spent,
-                      kSizeWorthASeed * std::min(slack, kClearSlack) -
-                          expected_size(*edge->child, edge->next_target(target, step_)));
+  const auto slack_of = [&](const Edge* edge) { return edge->estimate() - (target - step_ / 2.0); };
+  const Edge* const begun = std::ranges::max(open, {}, [&](const Edge* edge) {
+    return std::pair(slack_of(edge) > 0 ? edge->child->spent : 0, slack_of(edge));
+  });
+  if (slack_of(begun) <= 0 || begun->child->spent > 0) return begun;
+  return std::ranges::max(open, {}, [&](const Edge* edge) {
+    if (slack_of(edge) <= 0) return -HUGE_VAL;
+    return kSizeWorthASeed * std::min(slack_of(edge), kClearSlack) -
+           expected_size(*edge->child, edge->next_target(target, step_));
   });
 }
 
 void ProofTree::collect(Node& node, Margin target, int largest, Frontier& frontier) {
   if (!frontier.seen.emplace(&node, target).second) return;
   const double border = target - step_ / 2.0;
-  const int size = expected_size(node, target);
-  if (node.too_large) largest = std::min(largest, size - kTooLargeFiner);
+  if (node.too_large) largest = std::min(largest, expected_size(node, target) - kTooLargeFiner);
   if (node.edges.empty()) {
+    const int size = expected_size(node, target);
     frontier.entries.push_back(
         {{{node.position, target}, frontier.path}, &node, size, size > largest});
     return;
@@ -275,27 +316,42 @@ std::vector<Leaf> ProofTree::next_round(std::optional<Margin> at_least,
                                         std::optional<int>& grain) {
   for (;;) {
     Frontier frontier;
-    if (const auto target = open_target(at_least)) collect(*root_, *target, kAnySize, frontier);
+    if (const auto target = open_target(at_least)) {
+      collect(*root_, *target, kAnySize, frontier);
+    }
     auto& entries = frontier.entries;
     std::ranges::stable_sort(entries, std::greater(), &Frontier::Entry::size);
 
     // Each split may change the likeliest proof, so only a part of the shortfall is made up at
     // once.
-    std::size_t wanted =
-        entries.size() < splitting_.units ? (splitting_.units - entries.size()) / 16 + 1 : 0;
+    const bool budgeted = unit_nodes() > 0;
+    const int fitting =
+        budgeted ? static_cast<int>(kSizePerLog * std::log(unit_nodes() / kBudgetOverExpected))
+                 : kAnySize;
+    const auto shortfall = [&](std::size_t units) {
+      return entries.size() < units ? (units - entries.size()) / 16 + 1 : 0;
+    };
+    const std::size_t wanted = shortfall(splitting_.units);
+    const std::size_t allowed = shortfall(kMostUnitsOverWanted * splitting_.units);
     const std::size_t before = split_order_.size();
     for (const Frontier::Entry& entry : entries) {
       const bool free = !issued.contains(entry.leaf.question) &&
                         entry.node->position.seeds_in_pits() > splitting_.table_seeds;
-      const bool coarse = wanted > 0 && (!grain || entry.size > *grain);
-      if (entry.node->too_large || (free && (entry.must_split || coarse))) {
-        split(*entry.node);
-        if (wanted > 0) --wanted;
-      }
+      const std::size_t done = split_order_.size() - before;
+      const bool coarse = (done < wanted && (!grain || entry.size > *grain)) ||
+                          (done < allowed && entry.size > fitting);
+      if (entry.node->too_large || (free && (entry.must_split || coarse))) split(*entry.node);
     }
     if (split_order_.size() > before) continue;
 
-    if (!grain && !entries.empty()) grain = entries.front().size - kLaterRoundsFiner;
+    if (!entries.empty()) {
+      const int size = entries.front().size;
+      if (!grain) grain = size - kLaterRoundsFiner;
+      if (!splitting_.unit_nodes) {
+        splitting_.unit_nodes = std::clamp(kBudgetOverExpected * std::exp((size + 1) / kSizePerLog),
+                                           kLeastBudget, kMostBudget);
+      }
+    }
     std::vector<Leaf> leaves;
     leaves.reserve(entries.size());
     for (Frontier::Entry& entry : entries) leaves.push_back(std::move(entry.leaf));

@@ -8,9 +8,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "eval/evaluator.hpp"
-#include "game/values.hpp"
-#include "solve/engine.hpp"
+#include "search/outlook.hpp"
 
 namespace kalah::internal {
 
@@ -41,6 +39,9 @@ struct Splitting {
   std::size_t units = 64;  ///< How many leaves a round should have.
   int look_ahead = 8;      ///< The depth of the guesses.
   Seeds table_seeds = 0;   ///< Positions in the endgame table are not worth splitting.
+  /// A unit is divided after so many nodes; 0: never. If none is given, the first round sets it.
+  std::optional<std::uint64_t> unit_nodes{};
+  bool certify = false;  ///< Only a bound whose proof is written out counts.
 };
 
 /// The rules must be free of cycles. Throws Failure when proofs contradict each other.
@@ -49,8 +50,9 @@ class ProofTree {
   /// `go_on` is called before each costly step, and may throw to stop.
   ProofTree(Rules rules, const Position& root, Splitting splitting, std::function<void()> go_on);
 
-  /// Takes proofs as true. `source` names them if they turn out to contradict others.
-  void learn(std::span<const Proof> proofs, const std::string& source);
+  /// Takes proofs as true, though a tree that is to be certified lets those that are not `written`
+  /// only guide it. `source` names them if they turn out to contradict others.
+  void learn(std::span<const Proof> proofs, const std::string& source, bool written = false);
   void restore(std::span<const Branch> branches);
   /// Notes that `nodes` were spent on a leaf. One that was `too_large` is split the next time.
   void record(const Leaf& leaf, std::uint64_t nodes, bool too_large);
@@ -63,6 +65,10 @@ class ProofTree {
   /// the first round sets it.
   std::vector<Leaf> next_round(std::optional<Margin> at_least, const std::set<Question>& issued,
                                std::optional<int>& grain);
+  /// The budget of a unit; 0 for none. Ask after next_round().
+  std::uint64_t unit_nodes() const { return splitting_.unit_nodes.value_or(0); }
+  /// A move that is proven to reach `target`, as of the last result(); 0 if the tree has none.
+  Pit move_reaching(const Position& position, Margin target) const;
   /// Known bounds on `position` and on what follows it closely enough to be found.
   std::vector<Proof> hints(const Position& position) const;
   std::vector<Branch> branches() const;
@@ -92,6 +98,7 @@ class ProofTree {
     std::vector<Edge> edges{};  // Empty until the node is split.
     std::uint64_t spent = 0;    // On leaves at or below it.
     bool too_large = false;
+    mutable std::map<Margin, double> expected{};  // Nodes, by target.
     // As of the last update():
     Known proven{};
     double estimate = 0;
@@ -106,18 +113,21 @@ class ProofTree {
   void split(Node& node, std::vector<std::int16_t> guesses = {});
   void update(Node& node);
   std::optional<Margin> open_target(std::optional<Margin> at_least);
+  double expected_nodes(const Node& node, Margin target) const;
   int expected_size(const Node& node, Margin target) const;
   const Edge* likeliest(std::span<const Edge* const> open, Margin target) const;
   void collect(Node& node, Margin target, int largest, Frontier& frontier);
 
   Rules rules_;
-  Evaluator evaluator_;
+  Settings settings_;
+  mutable Knowledge guesser_;  ///< It has no tables, and nothing in it is believed.
   Margin step_;
   Position start_;
   Splitting splitting_;
   std::function<void()> go_on_;
   std::vector<std::string> sources_{"the count of the seeds"};
   std::unordered_map<Position, Known, Hash> known_;
+  std::unordered_map<Position, Known, Hash> written_;
   std::map<Position, Node> nodes_;
   std::vector<const Node*> split_order_;
   Node* root_;

@@ -4,7 +4,7 @@
 
 #include "files/lock.hpp"
 #include "game/rank.hpp"
-#include "job/files.hpp"
+#include "job/certificate.hpp"
 #include "platform/machine.hpp"
 #include "tablebase/cache.hpp"
 
@@ -14,6 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kProofsKept = 1000;
+/// Once a unit is answered its lesser proofs are seldom of use, and every merge reads them.
+constexpr std::size_t kProofsKeptWhenDone = 64;
 
 fs::path beside(fs::path file, std::string_view extension) {
   return file.replace_extension(extension);
@@ -98,9 +100,26 @@ Status prove(Engine& engine, const Unit& unit, const fs::path& checkpoint, Reque
   const Result solved = engine.solve(position, request);
   result.nodes = std::max(result.nodes, nodes_before) + solved.nodes;
   result.microseconds += solved.seconds * 1e6;
-  result.proofs = proofs_after(settings.rules, position, engine.proofs(kProofsKept));
+  result.proofs = proofs_after(
+      settings.rules, position,
+      engine.proofs(solved.status == Status::Done ? kProofsKeptWhenDone : kProofsKept));
   result.proofs.insert(result.proofs.begin(), {position, solved.bounds, result.nodes});
   return solved.status;
+}
+
+/// A hint may have spared the search that the parts now need.
+Status write_unit_parts(Engine& engine, const Unit& unit, const UnitResult& result,
+                        const ShelfLabel& label, const fs::path& file, const Request& request) {
+  const Lemma lemma = lemma_of(result);
+  ShelfDraft draft(file);
+  draft.start(label);
+  const std::uint64_t nodes = std::max(result.nodes, unit.hints.empty() ? 0 : unit.task.most_nodes);
+  if (!engine.certify(header_for(unit.task.rules, lemma.board, label), lemma,
+                      static_cast<double>(nodes), request, draft)) {
+    return request.cancel && *request.cancel ? Status::Cancelled : Status::OutOfBudget;
+  }
+  draft.commit();
+  return Status::Done;
 }
 
 /// A book unit's checkpoint has the format of a result.
@@ -138,19 +157,24 @@ Status fill_book(Engine& engine, const fs::path& checkpoint, const Request& requ
 
 }  // namespace
 
-Status run_unit(const fs::path& file, Settings settings, Request request, const Budget& run) {
+Status Worker::run(const fs::path& file, Request request, const Budget& run) {
   const Unit unit = read_unit(file);
   const Task& task = unit.task;
   const fs::path result_file = beside(file, ".result");
   const fs::path checkpoint = beside(file, ".checkpoint");
-  if (file == result_file || file == checkpoint) {
+  const fs::path parts = beside(file, ".parts");
+  if (file == result_file || file == checkpoint || file == parts) {
     throw InputError(file.string() + " would be replaced by its own result: name it NAME.unit");
   }
+  const int pits = task.leaf.question.position.pits();
+  const ShelfLabel label = parts_label(task.job, task.rules, pits, task.table_seeds);
   UnitResult result = earlier(result_file, task).value_or(UnitResult{task});
-  if (result.complete()) return Status::Done;
+  if (task.certify ? parts_of(result, label, parts, true).has_value() : result.complete()) {
+    return Status::Done;
+  }
   result.task = task;
 
-  const int pits = task.leaf.question.position.pits();
+  Settings settings = given_;
   settings.rules = task.rules;
   settings.tablebase_seeds = task.table_seeds;
   if (!share_table(settings, pits, request, run)) {
@@ -162,11 +186,20 @@ Status run_unit(const fs::path& file, Settings settings, Request request, const 
   }
   if (settings.memory == 0) settings.memory = fair_memory(settings, pits);
   const bool book = !task.book_positions.empty();
-  Engine engine(settings, {.lowest_best_move = book});
+  const std::tuple serves(task.rules, pits, task.table_seeds, book);
+  if (!engine_ || engine_serves_ != serves)
+    engine_.emplace(settings, Tuning{.lowest_best_move = book});
+  engine_serves_ = serves;
+  engine_->begin_unit(pits, task.most_nodes > 0 ? task.most_nodes : UINT64_MAX, task.certify);
   request.seconds = within(run, request.seconds);
-  const Status status = book ? fill_book(engine, checkpoint, request, result)
-                             : prove(engine, unit, checkpoint, request, settings, result);
+  const Status status = book ? fill_book(*engine_, checkpoint, request, result)
+                             : prove(*engine_, unit, checkpoint, request, settings, result);
   if (status == Status::Cancelled) return status;
+  if (status == Status::Done && task.certify) {
+    request.seconds = within(run);
+    const Status written = write_unit_parts(*engine_, unit, result, label, parts, request);
+    if (written != Status::Done) return written;
+  }
 
   // Another run of the unit may have finished meanwhile.
   const auto other = earlier(result_file, task);

@@ -21,7 +21,10 @@ class Budget {
 
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
   bool cancelled() const { return cancel_ && cancel_->load(std::memory_order_relaxed); }
-  bool expired() const { return cancelled() || seconds() >= deadline; }
+  bool expired() const {
+    return cancelled() || nodes.load(std::memory_order_relaxed) >= most_nodes ||
+           seconds() >= deadline;
+  }
   bool on_own_thread() const { return std::this_thread::get_id() == owner_; }
 
   /// `fraction` is the share of the current activity that is done.
@@ -39,6 +42,7 @@ class Budget {
   std::function<void(const Progress&)> on_progress;
   Progress progress;  ///< The owner keeps its activity and bounds up to date.
   std::atomic<std::uint64_t> nodes = 0;
+  std::uint64_t most_nodes = UINT64_MAX;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -15,22 +15,26 @@ std::string line(std::string_view name, const Lemma& lemma) {
 
 }  // namespace
 
+std::string CertificateHeader::text() const {
+  std::string lines =
+      fmt::format("kalah certificate {}\nrules {}\nposition {}\nendgames {}\nsolitaire {}\n",
+                  room ? 2 : 1, name(rules), position.to_string(), endgame_seeds, solitaire_seeds);
+  if (room) lines += fmt::format("room {}\n", *room);
+  if (pie) lines += pie == PieAfter::Turn ? "pie turn\n" : "pie move\n";
+  for (const auto& [pit, bounds] : claims) {
+    lines += fmt::format("{} {} {}\n", pit == 0 ? "value" : fmt::format("move {}", pit),
+                         bounds.lower, bounds.upper);
+  }
+  return lines + "proof\n";
+}
+
 CertificateFile::CertificateFile(AtomicFile& file, const CertificateHeader& header)
     : file_(file), in_parts_(header.room.has_value()) {
-  put_bytes(fmt::format("kalah certificate {}\nrules {}\nposition {}\nendgames {}\nsolitaire {}\n",
-                        in_parts_ ? 2 : 1, name(header.rules), header.position.to_string(),
-                        header.endgame_seeds, header.solitaire_seeds));
-  if (header.room) put_bytes(fmt::format("room {}\n", *header.room));
-  if (header.pie) put_bytes(header.pie == PieAfter::Turn ? "pie turn\n" : "pie move\n");
-  for (const auto& [pit, bounds] : header.claims) {
-    put_bytes(fmt::format("{} {} {}\n", pit == 0 ? "value" : fmt::format("move {}", pit),
-                          bounds.lower, bounds.upper));
-  }
-  put_bytes("proof\n");
+  put_bytes(header.text());
 }
 
 void CertificateFile::add(Part part) {
-  part.put(0, 7);
+  part.pad();
   steps_ += part.steps;
   if (in_parts_) {
     put_bytes(part.lemma ? line("lemma", *part.lemma) : "top\n");

@@ -19,6 +19,8 @@ struct CertificateHeader {
   std::vector<Claim> claims{};          ///< The position's first, then by pit.
   std::optional<std::uint64_t> room{};  ///< The size of a part. Version 1 has none.
   std::optional<PieAfter> pie{};        ///< It needs a room, and allows only the first claim.
+
+  std::string text() const;
 };
 
 /// The prover gains at least so much on a board.
@@ -27,6 +29,9 @@ struct Lemma {
   bool prover_moves = false;
   Margin gain = 0;
 
+  bool covers(const Lemma& other) const {
+    return board == other.board && prover_moves == other.prover_moves && gain >= other.gain;
+  }
   // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's own.
   auto operator<=>(const Lemma&) const = default;
 };
@@ -48,6 +53,8 @@ struct Part {
     odd_bits >>= 8;
     odd_count -= 8;
   }
+  /// Fills the last byte, if one is begun.
+  void pad() { put(0, -odd_count & 7); }
   /// How much of the header's room it takes.
   std::uint64_t size() const {
     return std::max<std::uint64_t>(steps + given.size(), bytes.size() + 1);

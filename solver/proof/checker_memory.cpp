@@ -22,12 +22,6 @@ constexpr double kSolitaireRoom = 0.1;
 constexpr double kLeastRoom = 512;
 constexpr double kFormatsRoom = 1e12;
 
-std::uint64_t rows_up_to(int pits, Seeds seeds) {
-  std::uint64_t rows = 0;
-  for (Seeds total = 0; total <= seeds; ++total) rows += row_count(pits, total);
-  return rows;
-}
-
 double endgame_bytes(int pits, Seeds seeds) {
   const double padding = 96.0 * (rows_up_to(pits, seeds / 2) + 16) + 2.0 * rows_up_to(pits, seeds);
   return (board_count(pits, seeds) + padding) * (seeds > INT8_MAX ? 2 : 1);

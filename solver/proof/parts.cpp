@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <map>
 
+#include "files/container.hpp"
 #include "platform/team.hpp"
 
 namespace kalah::internal {
@@ -12,13 +13,14 @@ namespace {
 /// cites only later boards of the game, so none waits for ever.
 class PartsWriter {
  public:
-  PartsWriter(const StrategySource& source, const PartsEffort& effort, CertificateFile& file)
-      : source_(source), effort_(effort), file_(file) {}
+  PartsWriter(const StrategySource& source, const PartsEffort& effort, PartsOutput output,
+              const Lemma* lemma)
+      : source_(source), effort_(effort), output_(output), top_{lemma} {}
 
   void run() {
     run_team(effort_.threads, [this](int) {
       try {
-        while (Task* const task = take()) finish(*task, make(*task));
+        while (Task* const task = take()) finish(*task, fetch_or_make(*task));
       } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): another thread has the cause.
       } catch (...) {
         over_ = true;
@@ -52,6 +54,18 @@ class PartsWriter {
     return nullptr;
   }
 
+  Part fetch_or_make(const Task& task) {
+    if (auto part = source_.shelf ? source_.shelf->read(task.lemma, claims_) : std::nullopt) {
+      for (Lemma& given : part->given) given = delegate(given);
+      steps_ += part->steps;
+      return std::move(*part);
+    }
+    Part part = make(task);
+    const std::lock_guard lock(mutex_);
+    if (output_.draft) output_.draft->add(part, claims_);
+    return part;
+  }
+
   Part make(const Task& task) {
     Part part;
     if (task.lemma) part.lemma = *task.lemma;
@@ -59,20 +73,21 @@ class PartsWriter {
     Budget unlimited;
     const auto on_steps = [&] {
       if (over_) throw Stopped{};
-      shown.make_room(part.steps, 1, unlimited);
+      shown.make_room(1, unlimited);
       effort_.on_steps(steps_ += kStepsEachReport);
     };
     write_strategy(source_, shown, part, on_steps,
                    [this](const Lemma& lemma) { return delegate(lemma); });
     steps_ += part.steps % kStepsEachReport;
+    part.pad();
     return part;
   }
 
-  Lemma delegate(const Lemma& lemma) {
+  Lemma delegate(const Lemma& needed) {
+    const Lemma lemma = source_.shelf ? source_.shelf->covering(needed).value_or(needed) : needed;
     const std::lock_guard lock(mutex_);
     auto found = tasks_.lower_bound(lemma);
-    if (found == tasks_.end() || found->first.board != lemma.board ||
-        found->first.prover_moves != lemma.prover_moves) {
+    if (found == tasks_.end() || !found->first.covers(lemma)) {
       if (tasks_.size() == effort_.most_lemmas) {
         throw Failure("the proof has more parts than a checker can list in that much memory");
       }
@@ -98,7 +113,7 @@ class PartsWriter {
   }
 
   void write(Task& task) {
-    file_.add(std::move(*task.part));
+    if (output_.file) output_.file->add(std::move(*task.part));
     task.part.reset();
     task.written = true;
     for (Task* const citer : std::exchange(task.citers, {})) {
@@ -111,11 +126,12 @@ class PartsWriter {
 
   const StrategySource& source_;
   const PartsEffort& effort_;
-  CertificateFile& file_;
+  const PartsOutput output_;
+  const std::uint64_t claims_ = checksum(source_.header.text());
   std::atomic<std::uint64_t> steps_ = 0;
   std::atomic<bool> over_ = false;
 
-  std::mutex mutex_;  ///< Guards the file, and all below.
+  std::mutex mutex_;  ///< Guards the output, and all below.
   std::condition_variable changed_;
   Task top_;
   std::map<Lemma, Task> tasks_;
@@ -124,8 +140,9 @@ class PartsWriter {
 
 }  // namespace
 
-void write_parts(const StrategySource& source, const PartsEffort& effort, CertificateFile& file) {
-  PartsWriter(source, effort, file).run();
+void write_parts(const StrategySource& source, const PartsEffort& effort, PartsOutput output,
+                 const Lemma* lemma) {
+  PartsWriter(source, effort, output, lemma).run();
 }
 
 }  // namespace kalah::internal

@@ -31,14 +31,15 @@ class ShownBounds {
   template <int Pits>
   void add(const Board<Pits>& board, Bounds bounds, std::uint64_t steps) {
     if (board.seeds() <= keyed_seeds_) {
+      ++stored_;
       keyed_.store(key(board), bounds, steps);
     } else if (wide_.wants(steps)) {
       wide_.record({board.position(), bounds, steps});
     }
   }
-  void make_room(std::uint64_t boards, int threads, Budget& budget) {
+  void make_room(int threads, Budget& budget) {
     const auto bytes = static_cast<double>(keyed_.bytes());
-    if (kBytesEach * static_cast<double>(boards) > bytes && 3 * bytes <= most_bytes_) {
+    if (kBytesEach * static_cast<double>(stored_) > bytes && 3 * bytes <= most_bytes_) {
       keyed_.grow(2 * keyed_.bytes(), threads, budget);
     }
   }
@@ -60,6 +61,7 @@ class ShownBounds {
   TranspositionTable keyed_;
   Seeds keyed_seeds_;
   CostlyProofs wide_;
+  std::uint64_t stored_ = 0;
 };
 
 }  // namespace kalah::internal

@@ -1,7 +1,7 @@
 #include "proof/strategy.hpp"
 
 #include "game/values.hpp"
-#include "search/ordering.hpp"
+#include "proof/bulk_moves.hpp"
 
 namespace kalah::internal {
 namespace {
@@ -19,7 +19,8 @@ class StrategyWriter {
         shown_(shown),
         part_(part),
         on_steps_(on_steps),
-        delegate_(delegate) {}
+        delegate_(delegate),
+        bulk_(knowledge_) {}
 
   void run() {
     if (const auto& lemma = part_.lemma) {
@@ -31,7 +32,7 @@ class StrategyWriter {
     for (const auto& [pit, claimed] : header_.claims) {
       const Bounds bounds = shifted(claimed, -store_lead(header_.position));
       if (pit == 0) {
-        show(board, true, bounds.lower, source_.first_move);
+        show(board, true, bounds.lower, false, source_.first_move);
         show(board, false, -bounds.upper);
       } else {
         follow(make_move(rules_, board, pit), true, bounds.lower);
@@ -43,6 +44,9 @@ class StrategyWriter {
  private:
   /// A step is *heavy* once those below it take one in so many of the room.
   static constexpr std::uint64_t kHeavy = 16;
+
+  /// A move, and whether the bulk prover has just proven it.
+  using Choice = std::pair<Pit, bool>;
 
   struct Moves {
     std::array<TreeMove<Pits>, Pits> all;
@@ -68,31 +72,49 @@ class StrategyWriter {
     return is_over(rules_, board) || board.seeds() <= header_.endgame_seeds;
   }
 
+  /// Within a proof by the bulk prover, the leaves need no second look, and the prover's boards are
+  /// not worth remembering: meeting one again costs a single step.
   [[gnu::noinline]] Margin show(const Board<Pits>& board, bool prover_moves, Margin target,
-                                Pit choice = 0) {
+                                bool in_bulk = false, Pit choice = 0) {
+    const bool leaf = is_leaf(board);
+    if (leaf && (in_bulk || source_.advise)) return target;
     const Margin floor = provers(evident(board), prover_moves);
     if (floor >= target) return floor;
-    if (is_leaf(board)) refute(board, prover_moves, target, floor);
-    const Margin earlier = provers(shown_.find(board), prover_moves);
-    const bool cites = earlier >= target || is_full();
+    if (leaf) refute(board, prover_moves, target, floor);
+    const bool remembered = !(in_bulk && prover_moves);
+    const Margin earlier = remembered ? provers(shown_.find(board), prover_moves) : floor;
+    const bool cites = earlier >= target || is_full() ||
+                       (source_.shelf && !in_bulk &&
+                        source_.shelf->covering({board.position(), prover_moves, target}));
     part_.put(!cites, 1);
     if (cites) return earlier >= target ? earlier : leave({board.position(), prover_moves, target});
 
     open_.push_back(part_.steps);
     if (++part_.steps % kStepsEachReport == 0) on_steps_();
-    const Moves moves = moves_of(board, prover_moves);
-    Margin worth = board.seeds();
-    if (prover_moves) {
-      if (choice == 0) choice = choose(board, moves, target);
-      const TreeMove<Pits>& chosen = put_choice(moves, choice);
-      worth = follow({chosen, chosen.node.board, 0}, true, target);
-    } else {
-      for (const TreeMove<Pits>& move : moves.legal()) {
-        worth = std::min(worth, follow({move, move.node.board, 0}, false, target));
-      }
-    }
-    shown_.add(board, sure_of(worth, prover_moves), part_.steps - open_.back());
+    const Margin worth = prover_moves ? show_one_move(board, target, in_bulk, choice)
+                                      : show_every_move(board, target, in_bulk);
+    if (remembered) shown_.add(board, sure_of(worth, prover_moves), part_.steps - open_.back());
     open_.pop_back();
+    return worth;
+  }
+
+  Margin show_one_move(const Board<Pits>& board, Margin target, bool in_bulk, Pit choice) {
+    if (choice == 0 && in_bulk) choice = bulk_.find(board, target);
+    if (choice == 0) {
+      std::tie(choice, in_bulk) = source_.advise
+                                      ? Choice{source_.advise(board.position(), target), false}
+                                      : choose(board, target);
+    }
+    put_choice(board, choice);
+    return follow(make_move(rules_, board, choice), true, target, in_bulk);
+  }
+
+  Margin show_every_move(const Board<Pits>& board, Margin target, bool in_bulk) {
+    Margin worth = board.seeds();
+    const Moves moves = moves_of(board, false, in_bulk);
+    for (const TreeMove<Pits>& move : moves.legal()) {
+      worth = std::min(worth, follow({move, move.node.board, 0}, false, target, in_bulk));
+    }
     return worth;
   }
 
@@ -116,7 +138,7 @@ class StrategyWriter {
   Move<Pits> play_opening(const Opening& opening, bool provers_choice) {
     Move<Pits> move{{}, Board<Pits>::of(header_.position), 0};
     for (const Pit pit : opening.turn) {
-      if (provers_choice) put_choice(moves_of(move.next, false), pit);
+      if (provers_choice) put_choice(move.next, pit);
       const Seeds stored = move.stored;
       move = make_move(rules_, move.next, pit);
       move.stored += stored;
@@ -127,10 +149,9 @@ class StrategyWriter {
     return move;
   }
 
-  const TreeMove<Pits>& put_choice(const Moves& moves, Pit pit) {
-    const auto chosen = std::ranges::find(moves.legal(), pit, &TreeMove<Pits>::pit);
-    part_.put(chosen - moves.legal().begin(), std::bit_width(moves.count - 1U));
-    return *chosen;
+  void put_choice(const Board<Pits>& board, Pit pit) {
+    const Row<Pits> filled_so_far = board.own.filled().prefix_sums();
+    part_.put(filled_so_far[pit] - 1, std::bit_width(filled_so_far[Pits] - 1U));
   }
 
   /// Whether to leave the next board to another part. One that is three quarters full finishes its
@@ -150,13 +171,13 @@ class StrategyWriter {
     return lemma.gain;
   }
 
-  Margin follow(const Move<Pits>& move, bool provers_move, Margin target) {
+  Margin follow(const Move<Pits>& move, bool provers_move, Margin target, bool in_bulk = false) {
     const Margin gain = provers_move ? move.stored : -move.stored;
-    return gain + show(move.next, provers_move == move.again, target - gain);
+    return gain + show(move.next, provers_move == move.again, target - gain, in_bulk);
   }
 
   /// From the lowest pit, with all that will be read about them on its way from memory.
-  Moves moves_of(const Board<Pits>& board, bool prover_moves) const {
+  Moves moves_of(const Board<Pits>& board, bool prover_moves, bool in_bulk) const {
     const Tree<Pits> tree(knowledge_);
     Moves moves;
     for (Pit pit = 1; pit <= Pits; ++pit) {
@@ -164,6 +185,7 @@ class StrategyWriter {
       const Move<Pits> move = make_move(rules_, board, pit);
       TreeMove<Pits>& next = moves.all[moves.count++] = {move, {}, pit};
       next.node.board = move.next;
+      if (in_bulk) continue;
       if (prover_moves || is_leaf(move.next)) tree.locate(move.next, next.node);
       if (!is_leaf(move.next)) shown_.prefetch(move.next);
     }
@@ -172,8 +194,9 @@ class StrategyWriter {
 
   /// A move that reaches the target: the best of those that take no further step, or else one that
   /// the search has proven.
-  Pit choose(const Board<Pits>& board, const Moves& moves, Margin target) {
-    if (moves.count == 1) return moves.all[0].pit;
+  Choice choose(const Board<Pits>& board, Margin target) {
+    const Moves moves = moves_of(board, true, false);
+    if (moves.count == 1) return {moves.all[0].pit, false};
     std::pair<Margin, Pit> free{target, 0};
     for (const TreeMove<Pits>& move : moves.legal()) {
       const Board<Pits>& next = move.node.board;
@@ -181,7 +204,7 @@ class StrategyWriter {
           is_leaf(next) ? evident(next) : intersection(evident(next), shown_.find(next));
       free = std::max(free, {move.back_up(bounds).lower, move.pit});
     }
-    if (free.second != 0) return free.second;
+    if (free.second != 0) return {free.second, false};
 
     const Tree<Pits> tree(knowledge_);
     std::pair<Score, Pit> proven{INT32_MIN, 0};
@@ -190,27 +213,26 @@ class StrategyWriter {
         proven = std::max(proven, {plain_priority(move), move.pit});
       }
     }
-    return proven.second != 0 ? proven.second : search_for_move(board, target);
+    return proven.second != 0 ? Choice{proven.second, false} : search_for_move(board, target);
   }
 
   /// Tries the moves as the prover would.
-  [[gnu::noinline]] Pit search_for_move(const Board<Pits>& board, Margin target) {
+  [[gnu::noinline]] Choice search_for_move(const Board<Pits>& board, Margin target) {
+    const bool for_bulk = knowledge_.suits_bulk();
     Branches<Pits> branches;
     {
       const Tree<Pits> tree(knowledge_);
       TreeNode<Pits> node;
       tree.locate(board, node);
       tree.expand(node, target, 0, branches);
-      if (branches.count > 1) {
-        Ordering<Pits>(knowledge_, tree, &knowledge_.scouted).sort(node, target, 0, branches, [] {
-          return true;
-        });
-      }
+      Ordering<Pits>(knowledge_, knowledge_.guide, tree, &knowledge_.scouted, for_bulk)
+          .sort(node, target, 0, branches, [] { return true; });
     }
     for (const OpenMove& open : branches.open()) {
       const TreeMove<Pits>& move = branches.moves[open.index];
+      if (for_bulk && bulk_.prove(move, open, target)) return {move.pit, true};
       const Bounds answer = source_.ask(move.node.board.position(), move.next_target(target));
-      if (move.back_up(answer).lower >= target) return move.pit;
+      if (move.back_up(answer).lower >= target) return {move.pit, false};
     }
     refute(board, true, target, target - 1);
   }
@@ -229,6 +251,7 @@ class StrategyWriter {
   Part& part_;
   const std::function<void()>& on_steps_;
   const Delegate& delegate_;
+  BulkMoves<Pits> bulk_;
   std::vector<std::uint64_t> open_;  ///< For each step that has not returned, the steps before it.
   /// The pie rule's statements that are still to be written. The part must keep room for them.
   std::uint64_t statements_left_ = 0;

@@ -2,7 +2,7 @@
 // walks it. The tables only choose its moves: every leaf is one that the checker values for itself.
 #pragma once
 
-#include "proof/certificate_file.hpp"
+#include "proof/shelf.hpp"
 #include "proof/shown_bounds.hpp"
 
 namespace kalah::internal {
@@ -15,6 +15,10 @@ struct StrategySource {
   std::function<Bounds(const Position& position, Margin target)> ask;
   Pit first_move = 0;  ///< One that is known to reach the position's lower bound, or 0.
   std::span<const Opening> openings{};  ///< Under the pie rule: all of them, in order.
+  /// A job's top tree names every move by this, and needs no tables: the units have valued its
+  /// leaves.
+  std::function<Pit(const Position& position, Margin target)> advise{};
+  const Shelf* shelf = nullptr;  ///< Parts that are made already, and are cited where they fit.
 };
 
 /// Promises an earlier part that proves the lemma or more, and returns what that proves.

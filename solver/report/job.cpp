@@ -61,6 +61,10 @@ std::string job_text(const JobStatus& status, const std::vector<ModelRow>& model
   }
   if (status.done) {
     text += "The job is done.\n";
+    if (const auto& proof = status.result.certificate) {
+      text += fmt::format("Certificate: {}, of {}. Check it with kalah-check.\n",
+                          proof->file.string(), counted(proof->steps, "step"));
+    }
   } else if (status.units_left == 0) {
     text += "Left: a merge, which writes the next round.\n";
   } else {
@@ -88,6 +92,8 @@ std::string job_json(const JobStatus& status, const std::vector<ModelRow>& model
   job["units_finished"] = status.finished.size();
   job["units_left"] = status.units_left;
   job["largest_unit_nodes"] = largest_unit(status);
+  job["unit_nodes"] = status.unit_nodes;
+  job["certify"] = status.certify;
   job["left_out"] = status.left_out;
   if (status.goal.book) {
     job["book_positions"] = status.book_positions;

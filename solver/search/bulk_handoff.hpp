@@ -13,10 +13,8 @@ class BulkHandoff {
   explicit BulkHandoff(const Knowledge& knowledge) : knowledge_(knowledge) {}
 
   /// Whether the network finds the question after `move` small and one-sided.
-  static bool takes(const TreeNode<Pits>& node, const OpenMove& move) {
-    constexpr Score kEasyBelow = 13 * kBit / 2;
-    constexpr Score kClearFrom = 5 * kSeed;
-    return move.cost < kEasyBelow && std::abs(move.slack) >= kClearFrom &&
+  bool takes(const TreeNode<Pits>& node, const OpenMove& move) const {
+    return move.cost < easy_below_ && std::abs(move.slack) >= clear_from_ &&
            node.seeds <= BulkProver::kMostSeeds;
   }
 
@@ -38,9 +36,13 @@ class BulkHandoff {
                           succeeds ? margin : -margin, most_nodes});
     return {proven ? std::optional(margin) : std::nullopt, nodes};
   }
+  /// The winner's moves, after an attempt with a result.
+  std::span<const BulkChoice> choices() { return prover_->choices(); }
 
  private:
   const Knowledge& knowledge_;
+  const Score easy_below_ = knowledge_.guide.is_wide() ? 29 * kBit / 4 : 13 * kBit / 2;
+  const Score clear_from_ = knowledge_.guide.is_wide() ? 4 * kSeed : 5 * kSeed;
   std::unique_ptr<BulkProver> prover_;  ///< Made when it is first needed.
 };
 

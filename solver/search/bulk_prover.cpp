@@ -56,8 +56,26 @@ class LaneProver : public BulkProver {
     return {false, nodes};
   }
 
+  std::span<const BulkChoice> choices() override {
+    choices_.clear();
+    for (std::size_t at = kClaim + 1; at < leads_.end; ++at) {
+      // A board comes after the leader's last one before it.
+      failed_[at] = failed_[at] || failed_[leads_.note[at] & kParent];
+      if (failed_[at]) continue;
+      const auto own = static_cast<std::uint64_t>(leads_.own[at]);
+      const auto other = static_cast<std::uint64_t>(leads_.other[at]);
+      const auto need = static_cast<Margin>(leads_.note[at] >> kNeedShift);
+      choices_.push_back({own, other, need - Row<kMostPits>{own + other}.total(),
+                          static_cast<Pit>(priority_[at] % 8 + 1)});
+    }
+    return choices_;
+  }
+
  private:
   static constexpr std::size_t kRoom = 4096;
+
+  /// Added to the priority of a move that stores all that the leader needs.
+  static constexpr std::int64_t kEnough = 1 << 20;
 
   /// The place in `leads_` that stands for the claim itself.
   static constexpr std::size_t kClaim = 0;
@@ -155,9 +173,12 @@ class LaneProver : public BulkProver {
       const Rows below = hn::LoadU(kRows, priority_ + at);
       Rows highest = hn::Zero(kRows);
       LaneMove best{highest, highest, highest, hn::FirstN(kRows, 0), hn::FirstN(kRows, 0)};
+      const Rows need = hn::And(hn::LoadU(kRows, leads_.note + at), hn::Set(kRows, -kNeed));
       for (Pit pit = 1; pit <= pits_; ++pit) {
         const LaneMove move = mover_.play(boards, pit);
-        const Rows priority = priority_of(move, pit);
+        const RowMask goes_on = hn::Gt(need, hn::ShiftLeft<kNeedShift + 1>(move.stored));
+        const Rows priority =
+            hn::Add(priority_of(move, pit), hn::IfThenZeroElse(goes_on, hn::Set(kRows, kEnough)));
         const RowMask better =
             hn::And(move.legal, hn::And(hn::Gt(priority, highest), hn::Lt(priority, below)));
         highest = hn::IfThenElse(better, priority, highest);
@@ -167,9 +188,7 @@ class LaneProver : public BulkProver {
         best.again = hn::Or(hn::And(better, move.again), hn::AndNot(better, best.again));
       }
       hn::StoreU(highest, kRows, priority_ + at);
-      const Rows notes =
-          hn::Sub(hn::And(hn::LoadU(kRows, leads_.note + at), hn::Set(kRows, -kNeed)),
-                  hn::ShiftLeft<kNeedShift + 1>(best.stored));
+      const Rows notes = hn::Sub(need, hn::ShiftLeft<kNeedShift + 1>(best.stored));
       const RowMask open = hn::And(filled(at, end), hn::Gt(notes, hn::Zero(kRows)));
       route(best, hn::Or(notes, hn::Iota(kRows, at)), open, leads_, trails_, true);
     }
@@ -269,6 +288,7 @@ class LaneProver : public BulkProver {
   std::int64_t priority_[kRoom + kMostLanes];
   bool failed_[kRoom];
   std::vector<std::size_t> shortfalls_;
+  std::vector<BulkChoice> choices_;
 };
 
 static_assert(sizeof(LaneProver) <= BulkProver::kBytes);

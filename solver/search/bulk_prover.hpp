@@ -23,6 +23,14 @@ struct BulkOutcome {
   int nodes;
 };
 
+/// The leader's move on one board of a proof.
+struct BulkChoice {
+  std::uint64_t own;
+  std::uint64_t other;
+  Margin target;
+  Pit pit;
+};
+
 /// One thread's. It knows no transpositions.
 class BulkProver {
  public:
@@ -32,12 +40,14 @@ class BulkProver {
 
   /// Whether it serves this game on this processor. Without captures it would gain nothing.
   static bool suits(const RuleSet& rules, int pits);
-  /// The game must suit it. Valid while `table` keeps its size.
+  /// The game must suit it. `table` may grow between attempts.
   static std::unique_ptr<BulkProver> make(const Tablebase& table);
   virtual ~BulkProver() = default;
 
   /// The outcome is the same in every instruction set.
   virtual BulkOutcome attempt(const BulkClaim& claim) = 0;
+  /// Those of the last attempt, which must have proven its claim.
+  virtual std::span<const BulkChoice> choices() = 0;
 };
 
 }  // namespace kalah::internal

@@ -14,6 +14,12 @@ void CostlyProofs::record(const Proof& proof) {
   }
 }
 
+void CostlyProofs::clear() {
+  const std::lock_guard lock(mutex_);
+  entries_.clear();
+  least_work_ = kUsualLeastWork;
+}
+
 Bounds CostlyProofs::find(const Position& position) const {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(position);

@@ -32,17 +32,20 @@ class CostlyProofs {
   void keep_cheap_proofs() { least_work_ = 8; }
   /// `proof.position` has empty stores. Throws Contradiction if it crosses an earlier proof.
   void record(const Proof& proof);
+  void clear();
   Bounds find(const Position& position) const;
   std::vector<Proof> costliest(std::size_t most) const;
 
  private:
+  static constexpr std::uint64_t kUsualLeastWork = 1024;
+
   struct Entry {
     Bounds bounds;
     std::uint64_t work = 0;
   };
 
   std::size_t capacity_;
-  std::atomic<std::uint64_t> least_work_ = 1024;
+  std::atomic<std::uint64_t> least_work_ = kUsualLeastWork;
   mutable std::mutex mutex_;
   std::map<Position, Entry> entries_;
 };

@@ -3,6 +3,13 @@
 #include "search/bulk_prover.hpp"
 
 namespace kalah::internal {
+namespace {
+
+constexpr std::uint64_t kFirstTranspositionBytes = 128 << 10;
+constexpr std::uint64_t kBytesEachScoutByte = 16;
+constexpr std::uint64_t kMostScoutBytes = 64 << 20;
+
+}  // namespace
 
 Knowledge::Knowledge(const Settings& settings, const Tuning& tuning, int pit_count, int threads,
                      double memory)
@@ -11,11 +18,13 @@ Knowledge::Knowledge(const Settings& settings, const Tuning& tuning, int pit_cou
       pits(pit_count),
       evaluator(settings.rules,
                 tuning.learned_ordering ? trained_network(settings.rules, pits) : nullptr),
+      guide(tuning.learned_ordering ? evaluator.widened(trained_wide_network(rules, pits))
+                                    : evaluator),
       shuffled(tuning.shuffled_ordering),
       index(pits),
       tablebase(settings, pits, threads),
       solitaire(rule_set, pits),
-      transpositions(tuning.transposition_bytes.value_or(128 << 10)),
+      transpositions(tuning.transposition_bytes.value_or(kFirstTranspositionBytes)),
       costly_proofs(
           std::clamp<std::size_t>(memory / 200 / CostlyProofs::kBytesEach, 4 << 10, 128 << 10)),
       keyed_seeds_(index.max_seeds(transpositions.key_bits())),
@@ -24,7 +33,8 @@ Knowledge::Knowledge(const Settings& settings, const Tuning& tuning, int pit_cou
 
 double Knowledge::bytes() const {
   return endgames().resident_bytes() +
-         static_cast<double>(solitaire.bytes() + transpositions.bytes());
+         static_cast<double>(solitaire.bytes() + transpositions.bytes() + scouted.bytes() -
+                             ScoutMemory::kLeastBytes);
 }
 
 std::uint64_t Knowledge::key(const Position& position) const {
@@ -78,8 +88,22 @@ void Knowledge::check_imports() const {
   }
 }
 
+void Knowledge::forget_proofs() {
+  transpositions = TranspositionTable(kFirstTranspositionBytes);
+  keyed_seeds_ = index.max_seeds(transpositions.key_bits());
+  costly_proofs.clear();
+  scouted = ScoutMemory();
+  nodes_visited = nodes_spent = 0;
+  sources.clear();
+  imported_ = false;
+}
+
 void Knowledge::grow_transpositions(std::uint64_t bytes, int threads, Budget& budget) {
   transpositions.grow(bytes, threads, budget);
+  if (const std::uint64_t share = transpositions.bytes() / kBytesEachScoutByte;
+      share > scouted.bytes() && guide.learned()) {
+    scouted = ScoutMemory(std::min(share, kMostScoutBytes));
+  }
   keyed_seeds_ = index.max_seeds(transpositions.key_bits());
   // The costly proofs hold what a small table had no room or no key for.
   for (const Proof& proof : costly_proofs.costliest(SIZE_MAX)) {

@@ -24,6 +24,8 @@ class Knowledge {
   Seeds keyed_seeds() const { return keyed_seeds_; }
   double bytes() const;
   bool suits_bulk() const { return suits_bulk_; }
+  /// About `nodes_visited` over `nodes_spent`.
+  double visits_each_node() const { return suits_bulk_ ? 7 : 1; }
 
   /// The bounds on a position's value that need no search.
   Bounds known(const Position& position) const;
@@ -40,12 +42,15 @@ class Knowledge {
   /// Holds what was imported against the endgame table, after that has grown.
   void check_imports() const;
   void grow_transpositions(std::uint64_t bytes, int threads, Budget& budget);
+  /// Drops all that searches have found or were told. The endgame table stays.
+  void forget_proofs();
 
   const Rules rules;
   const RuleSet rule_set;
   const int pits;
-  const Evaluator evaluator;
-  const bool shuffled;  ///< Whether the prover disturbs its ordering.
+  const Evaluator evaluator;  ///< The small network, if there is one.
+  const Evaluator guide;      ///< The best that there is.
+  const bool shuffled;        ///< Whether the prover disturbs its ordering.
   const BoardIndex index;
   CachedTablebase tablebase;
   Solitaire solitaire;
@@ -56,6 +61,8 @@ class Knowledge {
   /// By every search so far. The second counts the bulk prover's nodes by their cost.
   std::atomic<std::uint64_t> nodes_visited = 0;
   std::atomic<std::uint64_t> nodes_spent = 0;
+  /// Set where searches are only planned: the seeds of the endgame table that they will have.
+  std::optional<Seeds> planned_table_seeds;
   std::vector<Source> sources;  ///< Whatever is proven from now on may rest on these.
 
  private:

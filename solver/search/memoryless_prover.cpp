@@ -10,7 +10,7 @@ class MemorylessSearch {
  public:
   MemorylessSearch(const Knowledge& knowledge, std::uint64_t most_nodes, Budget& budget)
       : tree_(knowledge),
-        ordering_(knowledge, tree_, nullptr),
+        ordering_(knowledge, knowledge.evaluator, tree_, nullptr),
         most_nodes_(most_nodes),
         budget_(budget) {}
 

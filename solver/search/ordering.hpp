@@ -22,15 +22,16 @@ inline Score soft_positive(Score x) {
 /// The odds against a move halve with each seed by which it is expected to beat the target.
 inline Score chance_to_fail(const OpenMove& move) { return -soft_positive(move.slack); }
 
-/// About log2(chance / nodes), though warier of failure than that.
-inline Score learned_priority(const OpenMove& move) {
+/// About log2(chance / nodes), though warier of failure than that, and more so where the cost is
+/// the wide network's.
+inline Score learned_priority(const OpenMove& move, bool wide) {
   constexpr int kSafe = 2 * kSeed;
   constexpr int kBend = 3 * kSeed;
   // A hyperbola: nothing to lose well above kSafe, and a steady loss below it.
   const std::int64_t lead = move.slack - kSafe;
   const auto doubt =
       static_cast<Score>(std::sqrt(static_cast<float>(lead * lead + kBend * kBend)) - lead);
-  return -move.cost - 7 * doubt / 16;
+  return -move.cost - (wide ? 11 : 7) * doubt / 16;
 }
 
 /// Without the network, a proof is cheap when seeds leave the board and the opponent has few moves.
@@ -63,17 +64,19 @@ class Ordering {
   using Node = TreeNode<Pits>;
 
   /// Without `scouted`, scouts neither recall nor leave anything. With `for_bulk` every move gets
-  /// the network's guesses, by which the easy ones go to the bulk prover. A search of lines up to
-  /// `depth` moves gives up at the first longer one, so far scouts would be nearly all of its work.
-  Ordering(const Knowledge& knowledge, const Tree<Pits>& tree, const ScoutMemory* scouted,
-           bool for_bulk = false, int depth = INT32_MAX)
-      : longest_reach_(depth == INT32_MAX ? kLongestReach
-                                          : std::min(depth, kBitsUnderDepth) * kBit),
+  /// the network's guesses, by which the easy ones go to the bulk prover. No scout looks further
+  /// than `longest_reach`.
+  Ordering(const Knowledge& knowledge, const Evaluator& evaluator, const Tree<Pits>& tree,
+           const ScoutMemory* scouted, bool for_bulk = false, Score longest_reach = INT32_MAX)
+      : longest_reach_(
+            std::min(longest_reach, evaluator.is_wide() ? kLongestWideReach : kLongestReach)),
         scouted_(scouted),
         for_bulk_(for_bulk),
         scouted_above_(for_bulk ? kScoutedAboveBulk : kScoutedAbove),
         knowledge_(knowledge),
+        evaluator_(evaluator),
         tree_(tree),
+        table_seeds_(knowledge.planned_table_seeds.value_or(tree.table_seeds)),
         step_(knowledge.rule_set.value_step()),
         confidence_(knowledge.rule_set.hoarding_is_safe() ? 2 : 1) {}
 
@@ -83,7 +86,7 @@ class Ordering {
                                    Branches<Pits>& branches, const auto& visit) const {
     const std::span<OpenMove> open = branches.open();
     if (open.size() < (for_bulk_ ? 1 : 2)) return;
-    const bool learned = for_bulk_ || (knowledge_.evaluator.learned() && slack > -kLearnedWithin &&
+    const bool learned = for_bulk_ || (evaluator_.learned() && slack > -kLearnedWithin &&
                                        node.seeds > tree_.table_seeds + kLearnedAbove);
     if (learned) {
       ask_network(node, beta, branches);
@@ -93,17 +96,17 @@ class Ordering {
     arrange(open, branches);
     if (learned && open.size() > 1 && open[0].cost > scouted_above_ &&
         open[0].slack > -kLearnedWithin - extra_care(open[0].cost)) {
-      scout_rivals(beta, branches, visit);
+      evaluator_.is_wide() ? scout_in_steps(beta, branches, visit)
+                           : scout_rivals(beta, branches, visit);
     }
   }
 
-  /// What a question will cost, in the network's opinion after scouting as far as `reach`.
-  Score expected_cost(const Node& node, Margin beta, Score reach) const {
-    const Seeds need = (beta + node.seeds + 1) / 2;
-    const Opinion opinion =
-        knowledge_.evaluator.opinion(node.board, node.seeds, need, tree_.table_seeds);
-    const Scouted guess{opinion.margin - beta * kSeed, opinion.cost, reach};
-    return scout_replies(node, beta, guess, [] { return true; }).value_or(guess).cost;
+  /// The network's opinion of a question, after scouting as far as `reach`.
+  Scouted forecast(const Node& node, Margin beta, Score reach) const {
+    const Opinion opinion = opinion_of(node, beta);
+    const Scouted guess{confidence_ * (opinion.margin - border_of(node, beta)), opinion.cost,
+                        reach};
+    return scout_replies(node, beta, guess, [] { return true; }).value_or(guess);
   }
 
  private:
@@ -120,11 +123,13 @@ class Ordering {
   static constexpr Score kCostlyAbove = 12 * kBit;
   /// A cost this far above the guess calls for a closer look.
   static constexpr Score kSurprise = 2 * kBit;
-  /// The furthest that a scout looks, and how far under a limit on depth.
+  /// The furthest that a scout looks. The wide network's costs are higher, and fall faster.
   static constexpr Score kLongestReach = 22 * kBit;
-  static constexpr int kBitsUnderDepth = 10;
+  static constexpr Score kLongestWideReach = 32 * kBit;
   /// What an earlier scout found will do if it looked nearly as far.
   static constexpr Score kReachForgiven = kBit;
+  /// Threads split a scout of this reach between them.
+  static constexpr Score kSharedReach = 4 * kBit;
   /// The slack of a question that the tables answer.
   static constexpr Score kSure = 8 * kSeed;
 
@@ -139,20 +144,25 @@ class Ordering {
     sort_by_priority(moves);
   }
 
+  /// Halfway between the last margin that fails and the next.
+  Score border_of(const Node& node, Margin beta) const {
+    return on_possible_values(exactly(beta), node.seeds, step_).lower * kSeed - step_ * kSeed / 2;
+  }
+  [[gnu::always_inline]] Opinion opinion_of(const Node& node, Margin beta) const {
+    return evaluator_.opinion(node.board, node.seeds, (beta + node.seeds + 1) / 2,
+                              std::min(table_seeds_, node.seeds - 1));
+  }
+
   [[gnu::always_inline]] void ask_network(const Node& node, Margin beta,
                                           Branches<Pits>& branches) const {
-    // Halfway between the last margin that fails and the next.
-    const Score border =
-        on_possible_values(exactly(beta), node.seeds, step_).lower * kSeed - step_ * kSeed / 2;
+    const Score border = border_of(node, beta);
     for (OpenMove& open : branches.open()) {
       const TreeMove<Pits>& move = branches.moves[open.index];
-      const Seeds need = (move.next_target(beta) + move.node.seeds + 1) / 2;
-      const Opinion opinion =
-          knowledge_.evaluator.opinion(move.node.board, move.node.seeds, need, tree_.table_seeds);
+      const Opinion opinion = opinion_of(move.node, move.next_target(beta));
       const Score margin = move.stored * kSeed + (move.again ? opinion.margin : -opinion.margin);
       open.slack = confidence_ * (margin - border);
       open.cost = opinion.cost;
-      open.priority = learned_priority(open);
+      open.priority = learned_priority(open, evaluator_.is_wide());
     }
   }
 
@@ -192,6 +202,34 @@ class Ordering {
     }
   }
 
+  /// The same for the wide network. Its costs are those of a search without scouts, and fall a
+  /// hundredfold as they look further. So it looks further by steps, at ever fewer rivals, for as
+  /// long as the cost that it finds is worth that.
+  [[gnu::noinline]] void scout_in_steps(Margin beta, Branches<Pits>& branches,
+                                        const auto& visit) const {
+    constexpr Score kFirstReach = 4 * kBit;
+    constexpr Score kStep = 3 * kBit;
+    constexpr Score kWorthAbove = 9 * kBit;
+    const std::span<OpenMove> open = branches.open();
+    std::array<OpenMove, Pits> guesses;
+    for (const OpenMove& move : open) guesses[move.index] = move;
+    for (Score reach = 0; open[0].slack > -kLearnedWithin - extra_care(open[0].cost);) {
+      const Score wanted = std::min(longest_reach_, (open[0].cost - kWorthAbove) * 15 / 16);
+      if (wanted <= (reach == 0 ? 0 : reach + kReachForgiven)) return;
+      reach = std::min(wanted, reach == 0 ? kFirstReach : reach + kStep);
+      const Score within = 2 * kBit + extra_care(open[0].cost) / 2;
+      if (open[1].priority <= open[0].priority - within) return;
+      Score bar = open[0].priority - within;
+      std::size_t count = 0;
+      for (; count < open.size() && open[count].priority > bar; ++count) {
+        open[count] = guesses[open[count].index];
+        if (!scout(branches.moves[open[count].index], beta, reach, open[count], visit)) return;
+        if (count == 0) bar = std::min(bar, open[0].priority - within);
+      }
+      arrange(open.first(count), branches);
+    }
+  }
+
   /// Replaces the guesses about a move by those that follow from its replies, and from what the
   /// tables know of them. It goes on into replies that bear at least 2^-reach of the cost. False if
   /// `visit` cut it short.
@@ -201,14 +239,17 @@ class Ordering {
     std::optional<Scouted> found = scouted_ ? scouted_->find(move.node.key, beta) : std::nullopt;
     if (!found || found->reach + kReachForgiven < reach) {
       if (!visit()) return false;
+      const bool shared = scouted_ && reach >= kSharedReach;
+      if (shared) scouted_->busy.enter(move.node.key);
       found = scout_replies(move.node, beta,
                             {move.again ? guess.slack : -guess.slack, guess.cost, reach}, visit);
+      if (shared) scouted_->busy.leave(move.node.key);
       if (!found) return false;
       if (scouted_) scouted_->store(move.node.key, beta, *found);
     }
     guess.slack = move.again ? found->slack : -found->slack;
     guess.cost = found->cost;
-    guess.priority = learned_priority(guess);
+    guess.priority = learned_priority(guess, evaluator_.is_wide());
     return true;
   }
 
@@ -225,11 +266,21 @@ class Ordering {
       const std::span<OpenMove> replies = branches.open();
       ask_network(node, beta, branches);
       sort_by_priority(replies);
-      Score reached = 0;  // The chance that all the replies before this one fail.
+      Score reached = 0;                  // The chance that all the replies before this one fail.
+      std::array<Score, Pits> put_off{};  // The reach of replies that another thread is in.
       for (OpenMove& reply : replies) {
         const Score left = guess.reach - std::max(kBit, guess.cost - (reached + reply.cost));
-        if (left > 0 && !scout(branches.moves[reply.index], beta, left, reply, visit)) return {};
+        const TreeMove<Pits>& move = branches.moves[reply.index];
+        if (scouted_ && left >= kSharedReach && scouted_->busy.has(move.node.key)) {
+          put_off[reply.index] = left;
+        } else if (left > 0 && !scout(move, beta, left, reply, visit)) {
+          return {};
+        }
         reached += chance_to_fail(reply);
+      }
+      for (OpenMove& reply : replies) {
+        const Score left = put_off[reply.index];
+        if (left > 0 && !scout(branches.moves[reply.index], beta, left, reply, visit)) return {};
       }
       sort_by_priority(replies);
       reached = 0;
@@ -248,7 +299,9 @@ class Ordering {
   const bool for_bulk_;
   const Score scouted_above_;
   const Knowledge& knowledge_;
+  const Evaluator& evaluator_;
   const Tree<Pits>& tree_;
+  const Seeds table_seeds_;
   const Margin step_;
   const int confidence_;  ///< Multiplies a guessed slack: without captures it is easier to guess.
 };

@@ -8,6 +8,13 @@
 namespace kalah::internal {
 namespace {
 
+/// A search of lines up to `depth` moves gives up at the first longer one, so far scouts would be
+/// nearly all of its work.
+Score reach_under(int depth) {
+  constexpr int kMostBits = 10;
+  return depth == Effort{}.depth ? INT32_MAX : std::min(depth, kMostBits) * kBit;
+}
+
 /// One thread's search: fail-soft alpha-beta with a null window. A frame's result of `beta` or more
 /// is a proven lower bound, and any other is a proven upper bound. The schedule, the ordering and
 /// the sharing decide only what is searched when.
@@ -17,9 +24,9 @@ class Searcher {
   explicit Searcher(Question& question)
       : knowledge_(question.knowledge),
         tree_(knowledge_),
-        in_bulk_(knowledge_.suits_bulk() && !question.effort.traceable &&
-                 question.effort.depth == Effort{}.depth),
-        ordering_(knowledge_, tree_, &knowledge_.scouted, in_bulk_, question.effort.depth),
+        in_bulk_(knowledge_.suits_bulk() && question.effort.depth == Effort{}.depth),
+        ordering_(knowledge_, knowledge_.guide, tree_, &knowledge_.scouted, in_bulk_,
+                  reach_under(question.effort.depth)),
         sharing_(knowledge_.busy, tree_, question.effort.threads),
         bulk_(knowledge_),
         meter_(question) {}
@@ -218,26 +225,13 @@ Answer prove_on_team(Knowledge& knowledge, const Position& position, Margin targ
 
 }  // namespace
 
-double expected_nodes(const Knowledge& knowledge, const Position& position, Margin target) {
-  constexpr Score kReach = 6 * kBit;
-  if (knowledge.answer(position, target)) return 0;
-  return with_pits(position.pits(), [&]<int Pits>() {
-    const Tree<Pits> tree(knowledge);
-    TreeNode<Pits> node;
-    tree.locate(Board<Pits>::of(position), node);
-    const Score cost = Ordering<Pits>(knowledge, tree, nullptr)
-                           .expected_cost(node, target - store_lead(position), kReach);
-    return std::exp2(static_cast<double>(cost) / kBit);
-  });
-}
-
 Answer prove(Knowledge& knowledge, const Position& position, Margin target, const Effort& effort,
              Budget& budget) {
   // Waking the other threads would cost more than most questions do.
   constexpr std::uint64_t kNodesAlone = 1024;
   if (effort.threads > 1) {
-    const Answer alone = prove_on_team(knowledge, position, target,
-                                       {1, kNodesAlone, effort.depth, effort.traceable}, budget);
+    const Answer alone =
+        prove_on_team(knowledge, position, target, {1, kNodesAlone, effort.depth}, budget);
     if (alone.bounds || alone.too_deep || budget.expired()) return alone;
   }
   return prove_on_team(knowledge, position, target, effort, budget);

@@ -12,9 +12,6 @@ struct Effort {
   int threads = 1;
   std::uint64_t nodes = UINT64_MAX;
   int depth = INT32_MAX;  ///< The longest line, in moves.
-  /// Whether the proof must be readable from the tables. The bulk prover leaves no trace of its
-  /// own.
-  bool traceable = false;
 };
 
 struct Answer {
@@ -25,8 +22,5 @@ struct Answer {
 /// Is the value of `position` at least `target`? Not where play can cycle.
 Answer prove(Knowledge& knowledge, const Position& position, Margin target, const Effort& effort,
              Budget& budget);
-/// The network's guess at the nodes that prove() still needs, with a table of the size that it was
-/// trained on. Only where the tables have a network. It takes about a millisecond.
-double expected_nodes(const Knowledge& knowledge, const Position& position, Margin target);
 
 }  // namespace kalah::internal

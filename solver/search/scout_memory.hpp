@@ -4,7 +4,7 @@
 
 #include "eval/network.hpp"
 #include "game/board.hpp"
-#include "platform/memory.hpp"
+#include "search/busy_boards.hpp"
 
 namespace kalah::internal {
 
@@ -19,6 +19,13 @@ struct Scouted {
 /// scout them again. They are only guesses, so a collision or a race costs only time.
 class ScoutMemory {
  public:
+  static constexpr std::uint64_t kLeastBytes = 1 << 20;
+
+  /// `bytes` is rounded down to a power of two.
+  explicit ScoutMemory(std::uint64_t bytes = kLeastBytes)
+      : bits_(std::bit_width(bytes / sizeof(Entry)) - 1), slots_(this->bytes()) {}
+
+  std::uint64_t bytes() const { return sizeof(Entry) << bits_; }
   std::optional<Scouted> find(std::uint64_t key, Margin beta) const {
     const std::uint64_t hash = hash_of(key, beta);
     const auto entry = std::bit_cast<Entry>(slot(hash).load(std::memory_order_relaxed));
@@ -31,9 +38,10 @@ class ScoutMemory {
     slot(hash).store(std::bit_cast<std::uint64_t>(entry), std::memory_order_relaxed);
   }
 
- private:
-  static constexpr int kBits = 17;
+  /// Where large scouts are under way, so that another thread can start beside them.
+  mutable BusyBoards busy;
 
+ private:
   struct Entry {
     std::uint16_t check;
     std::int16_t slack;
@@ -45,15 +53,16 @@ class ScoutMemory {
     return (key * 521 + beta) * kGoldenRatio;
   }
   /// Never 0, which marks an empty slot.
-  static std::uint16_t check_of(std::uint64_t hash) { return hash >> 24 | 1; }
+  static std::uint16_t check_of(std::uint64_t hash) { return hash >> 16 | 1; }
   static std::int16_t narrow(Score score) {
     return static_cast<std::int16_t>(std::clamp(score, -32767, 32767));
   }
   std::atomic<std::uint64_t>& slot(std::uint64_t hash) const {
-    return slots_.data<std::atomic<std::uint64_t>>()[hash >> (64 - kBits)];
+    return slots_.data<std::atomic<std::uint64_t>>()[hash >> (64 - bits_)];
   }
 
-  Memory slots_{sizeof(std::uint64_t) << kBits};
+  int bits_;
+  Memory slots_;
 };
 
 }  // namespace kalah::internal

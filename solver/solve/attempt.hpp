@@ -20,7 +20,9 @@ struct Attempt {
         knowledge(workspace.knowledge(position.pits())),
         growth(workspace.growth(position.pits())),
         analysis(workspace.method, knowledge, workspace.oracle, position, request,
-                 workspace.tuning.lowest_best_move) {}
+                 workspace.tuning.lowest_best_move) {
+    budget.most_nodes = workspace.most_nodes;
+  }
 
   /// Keeps back the time that a new table takes to write, up to half of all.
   void spend_until(double share) {
@@ -39,6 +41,9 @@ struct Attempt {
                 std::clamp<double>(8 * most, 4096, workspace.lookahead_bytes())),
             .threads = threads};
   }
+
+  /// A guess proves nothing, so it gets one node for 200 expected, and no more than a second's.
+  Deepening guessing_for(double nodes) const { return deepening(std::min(nodes / 200, 3e6)); }
 
   /// Whether that answers everything.
   bool answer_from_tables() {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "files/container.hpp"
 #include "proof/checker_memory.hpp"
-#include "proof/parts.hpp"
-#include "search/prover.hpp"
 #include "solve/forecast.hpp"
 #include "solve/pie.hpp"
+#include "solve/proof_reader.hpp"
 #include "solve/solve.hpp"
 
 namespace kalah::internal {
@@ -14,22 +14,17 @@ namespace {
 
 /// Of a time limit, what the solve may take before its proof is written.
 constexpr double kSolveShare = 0.7;
-/// Of the memory, what is kept from the solve for the bounds that the proof has shown.
-constexpr double kShownShare = 0.14;
 /// A checker's endgame table takes a byte a board. It should fit in this share of our memory,
 constexpr double kCheckerShare = 0.8;
 /// and take about as long as the search did, whatever our cache happens to hold.
 constexpr double kCheckerBoardsEachNode = 200;
-constexpr double kNodesEachStep = 8;
 /// However much memory the checker has, parts are cut so that every thread has some. Smaller ones
 /// than the least would repeat much of each other, and larger than the most would save little.
 constexpr double kLeastWantedRoom = 1 << 20;
-constexpr double kMostRoom = 1 << 26;
+constexpr double kMostRoom = 1 << 21;
 
 /// The pie rule needs the format with parts. Unless told otherwise, they fit kalah-check's default.
 constexpr std::uint64_t kUsualCheckerMemory = std::uint64_t{18} << 30;
-
-struct OutOfTime {};
 
 /// 0 for a proof in one piece.
 std::uint64_t checker_memory_for(const Request& request) {
@@ -49,7 +44,125 @@ std::vector<Claim> take_pie_claim(Result& result, const Request& request) {
   return {{0, result.bounds}};
 }
 
-/// Leaves in `result` only the bounds that were asked for, and lists them.
+/// Chooses the tables and the parts of one result's certificate, and writes it.
+class Certifier {
+ public:
+  Certifier(Workspace& workspace, const Result& result, std::uint64_t checker_memory,
+            Budget& budget)
+      : workspace_(workspace),
+        knowledge_(workspace.knowledge(result.position.pits())),
+        growth_(workspace.growth(result.position.pits())),
+        result_(result),
+        checker_memory_(checker_memory),
+        budget_(budget),
+        seeds_(result.position.seeds_in_pits()),
+        forecast_(forecast_nodes(result.rules, result.position)),
+        nodes_(std::max<double>(result.nodes, growth_.nodes_expected / 2)) {}
+
+  /// `draft`, if any, keeps the parts for the next run.
+  Certificate write(std::vector<Claim> claims, Workspace::Loan& loan, AtomicFile& out,
+                    ShelfDraft* draft) {
+    // After a book or a checkpoint the search is still to come, and its tables with it.
+    growth_.prepare(seeds_, budget_);
+    if (!result_.sources.empty()) {
+      nodes_ = std::max(nodes_, forecast_);
+      growth_.grow(seeds_, nodes_, budget_);
+    }
+    CertificateHeader header{result_.rules, result_.position, endgame_seeds(),
+                             knowledge_.solitaire.max_seeds(), std::move(claims)};
+    if (!result_.openings.empty()) header.pie = result_.pie_after;
+    ProofReader reader(workspace_, loan, result_.position, nodes_, budget_);
+    const std::uint64_t most_lemmas =
+        checker_memory_ > 0 ? plan_parts(header, reader.expected_steps(), draft) : 0;
+    StrategySource source = reader.source_for(header);
+    source.openings = result_.openings;
+    for (const MoveResult& move : result_.moves) {
+      if (move.pit == result_.best_move && move.bounds.lower >= result_.bounds.lower)
+        source.first_move = move.pit;
+    }
+
+    // A pipe cannot be started again, so the table must not turn out damaged on the way.
+    if (out.draft().empty()) knowledge_.endgames().check_file();
+    CertificateFile file(out, header);
+    if (header.room) {
+      reader.write_in_parts(source, {&file, draft}, most_lemmas);
+    } else {
+      reader.write_whole(source, file);
+    }
+    knowledge_.endgames().require_unchanged();
+    out.commit();
+    return {.bytes = file.bytes(), .steps = file.steps(), .endgame_seeds = header.endgame_seeds};
+  }
+
+ private:
+  Seeds endgame_seeds() const {
+    Seeds seeds = std::min(seeds_, knowledge_.endgames().max_seeds());
+    if (workspace_.settings.tablebase_seeds) return seeds;
+    const double boards = std::min(kCheckerShare * workspace_.resources.table_bytes,
+                                   kCheckerBoardsEachNode * std::max(nodes_, forecast_));
+    while (seeds > 0 && board_count(knowledge_.pits, seeds) > boards) --seeds;
+    return seeds;
+  }
+
+  /// Fits the header to the checker, and returns how many lemmas there may be.
+  std::uint64_t plan_parts(CertificateHeader& header, double steps, ShelfDraft* draft) {
+    const std::optional<Seeds> fixed = workspace_.settings.tablebase_seeds;
+    const std::uint64_t purpose =
+        checksum(fmt::format("{} {} {} {}", name(result_.rules), result_.position.to_string(),
+                             checker_memory_, fixed.value_or(-1)));
+    // Where waiting moves transpose freely, parts repeat so much that they are best left large.
+    int parts = knowledge_.rule_set.hoarding_is_safe() ? 1 : workspace_.resources.threads;
+    if (parts > 1) header.room = std::clamp(steps / parts, kLeastWantedRoom, kMostRoom);
+    if (draft && goes_on_from(draft->earlier(), purpose, header)) parts = 1;
+    const std::uint64_t most_lemmas =
+        fit_to_checker(header, fixed.has_value(), checker_memory_, parts);
+    if (*header.room < 2 * result_.openings.size()) {
+      throw Failure(
+          fmt::format("{} first turns need a larger --checker-memory", result_.openings.size()));
+    }
+    if (!draft) return most_lemmas;
+    const bool had_parts = !draft->earlier().empty();
+    draft->start({purpose, header.endgame_seeds, header.solitaire_seeds, *header.room});
+    if (had_parts) {
+      workspace_.notice(draft->earlier().empty()
+                            ? "the parts that an earlier run wrote do not suit this one"
+                            : "going on from the parts that an earlier run wrote");
+    }
+    return most_lemmas;
+  }
+
+  /// Takes over an earlier run's sizes, if its parts are of use.
+  bool goes_on_from(const Shelf& earlier, std::uint64_t purpose, CertificateHeader& header) {
+    const std::optional<ShelfLabel>& label = earlier.label();
+    if (earlier.empty() || !label || label->purpose != purpose) return false;
+    const double bytes =
+        workspace_.bytes_for(knowledge_) - static_cast<double>(knowledge_.transpositions.bytes());
+    if (knowledge_.endgames().max_seeds() < label->endgame_seeds) {
+      if (knowledge_.tablebase.affordable(label->endgame_seeds, bytes) < label->endgame_seeds) {
+        return false;
+      }
+      knowledge_.tablebase.grow(label->endgame_seeds, bytes, budget_);
+      if (knowledge_.endgames().max_seeds() < label->endgame_seeds) throw OutOfTime{};
+    }
+    header.endgame_seeds = label->endgame_seeds;
+    header.solitaire_seeds = label->solitaire_seeds;
+    header.room = label->room;
+    return true;
+  }
+
+  Workspace& workspace_;
+  Knowledge& knowledge_;
+  Growth& growth_;
+  const Result& result_;
+  const std::uint64_t checker_memory_;
+  Budget& budget_;
+  const Seeds seeds_;
+  const double forecast_;
+  double nodes_;  ///< What the result cost, or is thought to have.
+};
+
+}  // namespace
+
 std::vector<Claim> take_claims(Result& result, const Request& request) {
   const Rules rules = result.rules;
   const Position& position = result.position;
@@ -75,131 +188,6 @@ std::vector<Claim> take_claims(Result& result, const Request& request) {
   }
   return claims;
 }
-
-class Certifier {
- public:
-  Certifier(Workspace& workspace, Workspace::Loan& loan, Result& result, Budget& budget)
-      : workspace_(workspace),
-        loan_(loan),
-        knowledge_(workspace.knowledge(result.position.pits())),
-        growth_(workspace.growth(result.position.pits())),
-        result_(result),
-        budget_(budget),
-        seeds_(result.position.seeds_in_pits()),
-        forecast_(forecast_nodes(result.rules, result.position)),
-        nodes_(std::max<double>(result.nodes, growth_.nodes_expected / 2)) {}
-
-  Certificate write(std::vector<Claim> claims, std::uint64_t checker_memory, AtomicFile& out) {
-    // After a book or a checkpoint the search is still to come, and its tables with it.
-    growth_.prepare(seeds_, budget_);
-    if (!result_.sources.empty()) {
-      nodes_ = std::max(nodes_, forecast_);
-      growth_.grow(seeds_, nodes_, budget_);
-    }
-    CertificateHeader header{result_.rules, result_.position, endgame_seeds(),
-                             knowledge_.solitaire.max_seeds(), std::move(claims)};
-    if (!result_.openings.empty()) header.pie = result_.pie_after;
-    const int threads = workspace_.resources.threads;
-    const double expected = nodes_ / kNodesEachStep;
-    std::uint64_t most_lemmas = 0;
-    if (checker_memory > 0) {
-      // Where waiting moves transpose freely, parts repeat so much that they are best left large.
-      const int parts = knowledge_.rule_set.hoarding_is_safe() ? 1 : threads;
-      if (parts > 1) header.room = std::clamp(expected / parts, kLeastWantedRoom, kMostRoom);
-      most_lemmas = fit_to_checker(header, workspace_.settings.tablebase_seeds.has_value(),
-                                   checker_memory, parts);
-      if (*header.room < 2 * result_.openings.size()) {
-        throw Failure(
-            fmt::format("{} first turns need a larger --checker-memory", result_.openings.size()));
-      }
-    }
-    Solitaire solitaire(knowledge_.rule_set, knowledge_.pits);
-    Budget unlimited;
-    solitaire.extend(header.solitaire_seeds, Budget::kNever, unlimited);
-    // Half of what the solve left unused, since its tables may yet grow.
-    const double bytes = kShownShare * workspace_.resources.table_bytes +
-                         std::max(0.0, workspace_.bytes_for(knowledge_) - knowledge_.bytes()) / 2;
-    loan_.resize(bytes);
-    StrategySource source{
-        header, knowledge_, solitaire, [&](const Position& position, Margin target) {
-          return header.room ? ask_alone(position, target) : ask(position, target);
-        }};
-    source.openings = result_.openings;
-    for (const MoveResult& move : result_.moves) {
-      if (move.pit == result_.best_move && move.bounds.lower >= result_.bounds.lower)
-        source.first_move = move.pit;
-    }
-
-    // A pipe cannot be started again, so the table must not turn out damaged on the way.
-    if (out.draft().empty()) knowledge_.endgames().check_file();
-    CertificateFile file(out, header);
-    if (header.room) {
-      const auto on_steps = [this](std::uint64_t steps) { report(steps); };
-      write_parts(source, {threads, bytes, most_lemmas, on_steps}, file);
-    } else {
-      ShownBounds shown(knowledge_.index, expected, bytes);
-      Part whole;
-      write_strategy(source, shown, whole, [&] {
-        file.drain(whole);
-        shown.make_room(whole.steps, threads, budget_);
-        report(whole.steps);
-      });
-      file.add(std::move(whole));
-    }
-    knowledge_.endgames().require_unchanged();
-    out.commit();
-    return {.bytes = file.bytes(), .steps = file.steps(), .endgame_seeds = header.endgame_seeds};
-  }
-
- private:
-  void report(std::uint64_t steps) {
-    if (budget_.on_own_thread()) {
-      budget_.progress.activity = fmt::format("writing the certificate, step {}", steps);
-    }
-    if (!budget_.keep_going(steps / (steps + nodes_ / kNodesEachStep / 2 + 1))) throw OutOfTime{};
-  }
-
-  Seeds endgame_seeds() const {
-    Seeds seeds = std::min(seeds_, knowledge_.endgames().max_seeds());
-    if (workspace_.settings.tablebase_seeds) return seeds;
-    const double boards = std::min(kCheckerShare * workspace_.resources.table_bytes,
-                                   kCheckerBoardsEachNode * std::max(nodes_, forecast_));
-    while (seeds > 0 && board_count(knowledge_.pits, seeds) > boards) --seeds;
-    return seeds;
-  }
-
-  /// The other threads are reading the tables, so these cannot grow.
-  Bounds ask_alone(const Position& position, Margin target) {
-    const auto bounds = prove(knowledge_, position, target, {.traceable = true}, budget_).bounds;
-    return bounds ? *bounds : throw OutOfTime{};
-  }
-
-  Bounds ask(const Position& position, Margin target) {
-    for (;;) {
-      const std::uint64_t spent = knowledge_.nodes_spent;
-      const Effort effort{.threads = workspace_.resources.threads,
-                          .nodes = std::max(growth_.due_at, spent) - spent + kFirstNodes,
-                          .traceable = true};
-      if (const auto bounds = prove(knowledge_, position, target, effort, budget_).bounds)
-        return *bounds;
-      if (budget_.expired()) throw OutOfTime{};
-      growth_.due_at = 2 * knowledge_.nodes_spent;
-      growth_.grow(seeds_, static_cast<double>(growth_.due_at), budget_);
-    }
-  }
-
-  Workspace& workspace_;
-  Workspace::Loan& loan_;
-  Knowledge& knowledge_;
-  Growth& growth_;
-  Result& result_;
-  Budget& budget_;
-  const Seeds seeds_;
-  const double forecast_;
-  double nodes_;  ///< What the result cost, or is thought to have.
-};
-
-}  // namespace
 
 void require_certifiable(Rules rules) {
   if (definition(rules).can_cycle()) {
@@ -234,9 +222,13 @@ Result solve_and_certify(Engine& engine, Workspace& workspace, const Position& p
       request.pie ? take_pie_claim(result, request) : take_claims(result, request);
   budget.nodes = result.nodes;
   budget.progress.bounds = result.bounds;
+  std::optional<ShelfDraft> draft;
   try {
-    result.certificate =
-        Certifier(workspace, loan, result, budget).write(std::move(claims), checker_memory, file);
+    if (checker_memory > 0 && !file.draft().empty())
+      draft.emplace(request.certificate.string() + ".parts");
+    result.certificate = Certifier(workspace, result, checker_memory, budget)
+                             .write(std::move(claims), loan, file, draft ? &*draft : nullptr);
+    if (draft) draft->discard();
     result.certificate->file = request.certificate;
     if (request.pie && result.bounds.upper > solved.bounds.upper) {
       workspace.notice(
@@ -247,10 +239,12 @@ Result solve_and_certify(Engine& engine, Workspace& workspace, const Position& p
     result = solved;
     result.status = budget.cancelled() ? Status::Cancelled : Status::OutOfBudget;
     workspace.notice("stopped before the certificate was complete, so there is none");
+    if (draft && draft->keep()) workspace.notice("the same command goes on from its parts");
   } catch (const DamagedTable&) {
     file.start_again();
     throw;
   } catch (const Unsound&) {
+    if (draft) draft->discard();
     throw;
   } catch (const Failure& failure) {
     throw UnsavedResult(failure.what(), solved);
@@ -259,6 +253,27 @@ Result solve_and_certify(Engine& engine, Workspace& workspace, const Position& p
   result.nodes = budget.nodes;
   result.seconds = budget.seconds();
   return result;
+}
+
+bool certify_lemma(Workspace& workspace, const CertificateHeader& header, const Lemma& lemma,
+                   double nodes, const Request& request, ShelfDraft& draft) {
+  Budget budget(request);
+  Workspace::Loan loan(workspace);
+  loan.resize(kShownShare * workspace.resources.table_bytes);
+  const Seeds seeds = lemma.board.seeds_in_pits();
+  Growth& growth = workspace.growth(lemma.board.pits());
+  const Knowledge& knowledge = workspace.knowledge(lemma.board.pits());
+  growth.prepare(seeds, budget);
+  growth.grow(seeds, nodes / knowledge.visits_each_node(), budget);
+  try {
+    if (budget.expired()) throw OutOfTime{};
+    ProofReader reader(workspace, loan, lemma.board, nodes, budget);
+    reader.write_in_parts(reader.source_for(header), {.draft = &draft}, UINT64_MAX, &lemma);
+    return true;
+  } catch (const OutOfTime&) {
+    draft.keep();
+    return false;
+  }
 }
 
 }  // namespace kalah::internal

@@ -13,8 +13,6 @@ namespace fs = std::filesystem;
 constexpr FileKind kCheckpointFile{"CKPT", 2, "a checkpoint"};
 /// However short the interval, the search runs this many times as long as a save.
 constexpr int kWorkForEachSave = 2;
-/// About Knowledge::nodes_visited over Knowledge::nodes_spent, with the bulk prover.
-constexpr double kVisitedEachSpent = 7;
 
 /// Two solves that share a checkpoint take turns. Waiting for ever on a stopped one would lose more
 /// than a race can.
@@ -87,7 +85,7 @@ CheckpointKeeper::CheckpointKeeper(const Request& request, Knowledge& knowledge,
 }
 
 double CheckpointKeeper::nodes_spent() const {
-  return static_cast<double>(file_nodes_) / (knowledge_.suits_bulk() ? kVisitedEachSpent : 1);
+  return static_cast<double>(file_nodes_) / knowledge_.visits_each_node();
 }
 
 void CheckpointKeeper::absorb_file() {

@@ -15,7 +15,7 @@ constexpr int kDeepest = 500;
 
 void deepen_guesses(const Knowledge& knowledge, MoveValues& root, bool every_move,
                     const Deepening& limits, Budget& budget) {
-  const auto lookahead = Lookahead::make(knowledge.evaluator, knowledge.endgames(), Horizon::Guess,
+  const auto lookahead = Lookahead::make(knowledge.guide, knowledge.endgames(), Horizon::Guess,
                                          limits.memory, limits.threads);
   bool stopped = false;
   for (int depth = 1; depth <= std::min(limits.depth, kDeepest) && !stopped; ++depth) {

@@ -277,6 +277,24 @@ void Engine::learn(std::span<const Proof> proofs) {
                   [&](Knowledge& knowledge) { knowledge.import(proofs); });
 }
 
+void Engine::begin_unit(int pits, std::uint64_t most_nodes, bool to_certify) {
+  state_->drop_distrusted();
+  state_->knowledge(pits).forget_proofs();
+  state_->growth(pits).expect(0);
+  state_->most_nodes = most_nodes;
+  state_->keeps_whole_proof = to_certify;
+}
+
+bool Engine::certify(const CertificateHeader& header, const Lemma& lemma, double nodes,
+                     const Request& request, ShelfDraft& draft) {
+  state_->drop_distrusted();
+  bool done = false;
+  trusting_tables(*state_, lemma.board.pits(), [&](Knowledge&) {
+    done = certify_lemma(*state_, header, lemma, nodes, request, draft);
+  });
+  return done;
+}
+
 std::vector<Proof> Engine::proofs(std::size_t most) const {
   const Knowledge* knowledge = state_->last_used();
   return knowledge ? knowledge->costly_proofs.costliest(most) : std::vector<Proof>{};

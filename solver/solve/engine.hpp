@@ -11,6 +11,9 @@ namespace kalah::internal {
 using Oracle = std::function<std::optional<Result>(const Position&)>;
 
 class PromiseKeeper;
+class ShelfDraft;
+struct CertificateHeader;
+struct Lemma;
 
 class Engine {
  public:
@@ -36,6 +39,12 @@ class Engine {
   void learn(std::span<const Proof> proofs);
   /// The costliest bounds proven so far on the board size last solved, with empty stores.
   std::vector<Proof> proofs(std::size_t most) const;
+  /// Starts on a job's unit with nothing but the endgame table. Each solve then stops after about
+  /// `most_nodes`, and if it is `to_certify`, keeps its whole proof.
+  void begin_unit(int pits, std::uint64_t most_nodes, bool to_certify);
+  /// As certify_lemma() does.
+  bool certify(const CertificateHeader& header, const Lemma& lemma, double nodes,
+               const Request& request, ShelfDraft& draft);
 
  private:
   Result search(const Position& position, const Request& request);

@@ -1,20 +1,20 @@
 #include "solve/forecast.hpp"
 
 #include <cmath>
-
-#include "search/prover.hpp"
+#include <numeric>
 
 namespace kalah::internal {
 namespace {
 
 /// A table of x times the boards leaves x to the minus this of the nodes.
 constexpr double kTableExponent = 0.45;
-/// Nodes for each one that the network expects: it counts neither scouts nor wrong guesses.
-constexpr double kUsualExcess = 6;
-constexpr double kUsualHoardingExcess = 18;
-constexpr double kMostExcess = 60;
-/// The share of a solve after which its own excess counts as much as the usual one.
-constexpr double kTellingShare = 0.2;
+/// The share of the nodes so far that a sample may take, and the fewest and most paths in one.
+constexpr double kSampleShare = 0.04;
+constexpr double kFewestPaths = 8;
+constexpr double kMostPaths = 4000;
+/// A sample follows the likeliest proof, and a solve also tries moves and values that fail.
+constexpr double kWrongTries = 1.5;
+constexpr double kScoutNodes = 256;
 /// The time left is worked out anew ever less often.
 constexpr double kFirstRenewalSeconds = 0.5;
 constexpr double kRenewalSpacing = 1.05;
@@ -36,29 +36,65 @@ double forecast_nodes(Rules rules, const Position& position) {
                   std::exp2(7 + length * kDoublings[position.pits() - 1] * seeds));
 }
 
-Forecast::Forecast(const Knowledge& knowledge, const MoveValues& root, const Request& request)
+double move_cost(const MoveValues::Option& move, Margin target, const Cost& cost) {
+  if (decides(move.bounds, target)) return 0;
+  return cost(move.step.next, move.step.extra_turn ? target : 1 - target);
+}
+
+std::vector<double> costs_by_move(const MoveValues& root, const Request& request, Margin step,
+                                  const Cost& cost) {
+  const auto likely = [&](const MoveValues::Option& move, Bounds within) {
+    const Margin steps = (move.guess - within.lower * kSeed + step * kSeed / 2) / (step * kSeed);
+    return std::clamp(within.lower + steps * step, within.lower, within.upper);
+  };
+  const MoveValues::Option& best = root.options.front();
+  const Margin value = likely(best, root.bounds());
+  std::vector<double> nodes;
+  nodes.reserve(root.options.size());
+  for (const MoveValues::Option& move : root.options) {
+    const auto of = [&](Margin target) { return move_cost(move, target, cost); };
+    if (request.at_least) {
+      nodes.push_back(&move == &best || value < *request.at_least ? of(*request.at_least) : 0);
+    } else if (request.detail == Detail::BestMove) {
+      nodes.push_back(of(value + step) + (&move == &best ? of(value) : 0));
+    } else {
+      const Margin own = likely(move, move.bounds);
+      nodes.push_back(of(own) + of(own + step));
+    }
+  }
+  return nodes;
+}
+
+Forecast::Forecast(Knowledge& knowledge, const MoveValues& root, const Request& request)
     : knowledge_(knowledge),
       root_(root),
       request_(request),
       spent_before_(knowledge.nodes_spent),
       next_renewal_(kFirstRenewalSeconds) {}
 
+void Forecast::sample(Budget& budget) {
+  const double paths = std::min(
+      kMostPaths, kSampleShare * nodes_so_far() * knowledge_.visits_each_node() / kNodesEachPath);
+  if (paths < kFewestPaths || !knowledge_.guide.learned()) return;
+  const double all = scouted() + 1;
+  const double sampled = total([&](const Position& position, Margin target) {
+    const double share = outlook(knowledge_, position, target, kScoutNodes).nodes /
+                         knowledge_.visits_each_node() / all;
+    return sampled_nodes(knowledge_, position, target, 1 + share * paths, budget);
+  });
+  sampled_over_scouted_ = kWrongTries * sampled / all;
+  if (nodes_in_all_ > 0) next_renewal_ = 0;
+}
+
 void Forecast::pause_for(const std::function<void()>& grow) {
   const Budget clock;
-  const double before = first_estimate_ > 0 ? network_estimate() : 0;
-  const Seeds table_seeds = knowledge_.endgames().max_seeds();
   grow();
   paused_seconds_ += clock.seconds();
-  if (before == 0 || knowledge_.endgames().max_seeds() == table_seeds) return;
-  const double factor = network_estimate() / before;
-  needless_ += (1 - factor) * (nodes_so_far() - needless_);
-  first_estimate_ *= factor;
-  if (nodes_in_all_ > 0) next_renewal_ = 0;
 }
 
 Progress Forecast::completed(Progress progress) {
   const double nodes = nodes_so_far();
-  if (!knowledge_.evaluator.learned()) {
+  if (!knowledge_.guide.learned()) {
     progress.fraction = nodes / (nodes + forecast_nodes(knowledge_.rules, root_.position()));
     return progress;
   }
@@ -73,46 +109,19 @@ Progress Forecast::completed(Progress progress) {
   return progress;
 }
 
-double Forecast::network_estimate() const {
-  const Margin step = knowledge_.rule_set.value_step();
-  const auto likely = [&](const MoveValues::Option& move, Bounds within) {
-    const Margin steps = (move.guess - within.lower * kSeed + step * kSeed / 2) / (step * kSeed);
-    return std::clamp(within.lower + steps * step, within.lower, within.upper);
-  };
-  const auto cost = [&](const MoveValues::Option& move, Margin target) {
-    if (decides(move.bounds, target)) return 0.0;
-    return expected_nodes(knowledge_, move.step.next, move.step.extra_turn ? target : 1 - target);
-  };
-  const MoveValues::Option& best = root_.options.front();
-  const Margin value = likely(best, root_.bounds());
-  if (request_.at_least && value >= *request_.at_least) return cost(best, *request_.at_least);
-
-  double nodes = 0;
-  for (const MoveValues::Option& move : root_.options) {
-    if (request_.at_least) {
-      nodes += cost(move, *request_.at_least);
-    } else if (request_.detail == Detail::BestMove) {
-      nodes += cost(move, value + step) + (&move == &best ? cost(move, value) : 0);
-    } else {
-      const Margin own = likely(move, move.bounds);
-      nodes += cost(move, own) + cost(move, own + step);
-    }
-  }
-  return nodes;
+double Forecast::total(const Cost& cost) const {
+  const std::vector<double> nodes =
+      costs_by_move(root_, request_, knowledge_.rule_set.value_step(), cost);
+  return std::reduce(nodes.begin(), nodes.end()) / knowledge_.visits_each_node();
 }
 
-double Forecast::nodes_left() {
-  const double now = network_estimate();
-  if (first_estimate_ == 0) first_estimate_ = now;
-  const double spent = nodes_so_far() - needless_;
-  const double telling = kTellingShare * first_estimate_ + 1;
-  const double usual = knowledge_.rule_set.hoarding_is_safe() ? kUsualHoardingExcess : kUsualExcess;
-  const double excess =
-      (spent + usual * telling) / (std::max(0.0, first_estimate_ - now) + telling);
-  return now * std::min(excess, kMostExcess);
+double Forecast::scouted() const {
+  return total([this](const Position& position, Margin target) {
+    return outlook(knowledge_, position, target, kScoutNodes).nodes;
+  });
 }
 
-double Forecast::nodes_left_with_table(double boards_each_node) {
+double Forecast::nodes_left_with_table(double boards_each_node) const {
   // Solves n = nodes_left() * (boards / (boards_each_node * n))^kTableExponent.
   const double boards = board_count(knowledge_.pits, knowledge_.endgames().max_seeds());
   const double scaled = nodes_left() * std::pow(boards / boards_each_node, kTableExponent);

@@ -1,6 +1,7 @@
 // Puts a request's questions to the prover, and grows the tables as the work mounts.
 #include <fmt/format.h>
 
+#include "platform/team.hpp"
 #include "search/prover.hpp"
 #include "solve/attempt.hpp"
 #include "solve/forecast.hpp"
@@ -36,9 +37,12 @@ constexpr double kCostOfEveryMove = 4;
 /// forecast has grown so many times since the last guess, and is so many times the work so far.
 constexpr double kGrowthWorthAGuess = 8;
 constexpr double kLeadWorthAGuess = 4;
-/// A guess proves nothing, so it gets one node for so many expected, and no more than a second's.
-constexpr double kNodesEachGuessNode = 200;
-constexpr double kMostGuessNodes = 3e6;
+/// The root's moves that are guessed this near to a target are scouted, each in one node for so
+/// many spent, within these limits.
+constexpr Margin kRivalsWithin = 3;
+constexpr double kNodesEachRootScout = 100;
+constexpr double kLeastRootScout = 1000;
+constexpr double kMostRootScout = 3e6;
 /// What an easy bound may cost at first. It doubles whenever neither end moves.
 constexpr std::uint64_t kFirstNodesEachBound = 1024;
 
@@ -54,13 +58,19 @@ class ForwardSolve {
         spent_before_(knowledge_.nodes_spent),
         forecast_(forecast_nodes(knowledge_.rules, analysis_.root.position())),
         remaining_(knowledge_, analysis_.root, request_) {
+    if (knowledge_.guide.is_wide()) {
+      analysis_.root.arrange = [this](auto& open, Margin target) { arrange(open, target); };
+    }
     if (!request_.on_progress) return;
     budget_.on_progress = [this](const Progress& progress) {
       request_.on_progress(searching_ ? remaining_.completed(progress) : progress);
     };
   }
   ForwardSolve(const ForwardSolve&) = delete;
-  ~ForwardSolve() { budget_.on_progress = request_.on_progress; }
+  ~ForwardSolve() {
+    budget_.on_progress = request_.on_progress;
+    analysis_.root.arrange = nullptr;
+  }
 
   bool run() {
     const TimePlan& plan = time_plan();
@@ -70,6 +80,7 @@ class ForwardSolve {
     for (node_limit_ = std::max(spent_before_ + kFirstNodes, growth_.due_at);;) {
       if (analysis_.run(asker(), budget_)) return true;
       if (too_deep_ || budget_.expired()) break;
+      remaining_.sample(budget_);
       const double expected = nodes_expected();
       const double nodes =
           std::max({2.0 * knowledge_.nodes_spent, expected, growth_.nodes_expected});
@@ -98,8 +109,7 @@ class ForwardSolve {
   /// What this request is taken to cost yet.
   double nodes_expected() {
     // Where hoarding is safe, the network expects far too little of a small table.
-    const bool informed = knowledge_.evaluator.learned() &&
-                          !knowledge_.rule_set.hoarding_is_safe() &&
+    const bool informed = knowledge_.guide.learned() && !knowledge_.rule_set.hoarding_is_safe() &&
                           nodes_so_far() >= kNodesWorthAForecast;
     const double cost = request_.at_least                     ? kCostOfABound
                         : request_.detail == Detail::BestMove ? 1
@@ -114,8 +124,25 @@ class ForwardSolve {
       return;
     guessed_for_ = static_cast<std::uint64_t>(nodes);
     deepen_guesses(knowledge_, analysis_.root, request_.detail != Detail::BestMove,
-                   attempt_.deepening(std::min(nodes / kNodesEachGuessNode, kMostGuessNodes)),
-                   budget_);
+                   attempt_.guessing_for(nodes), budget_);
+  }
+
+  /// Of the moves that may reach the target, the cheapest to prove goes first.
+  void arrange(std::vector<MoveValues::Option*>& open, Margin target) {
+    const double scouted = nodes_so_far() / kNodesEachRootScout;
+    const auto rivals = static_cast<std::size_t>(std::ranges::count_if(
+        open, [&](const auto* move) { return move->guess > (target - kRivalsWithin) * kSeed; }));
+    if (rivals < 2 || scouted < kLeastRootScout || budget_.seconds() + 1 > budget_.deadline) return;
+    std::array<Score, kMaxPits + 1> priorities{};
+    parallel_for(attempt_.threads, rivals, [&](std::size_t i, int) {
+      const Step& step = open[i]->step;
+      Outlook seen = outlook(knowledge_, step.next, step.extra_turn ? target : 1 - target,
+                             std::min(scouted, kMostRootScout));
+      if (!step.extra_turn) seen.slack = -seen.slack;
+      priorities[open[i]->pit] = priority(seen);
+    });
+    std::ranges::stable_sort(std::span(open).first(rivals), std::greater(),
+                             [&](const auto* move) { return priorities[move->pit]; });
   }
 
   /// With the value out of reach, proves the easy bounds far from it, working inwards.
@@ -146,11 +173,10 @@ class ForwardSolve {
     describe(position, target);
     if (knowledge_.nodes_spent >= node_limit_ || budget_.expired()) return std::nullopt;
     searching_ = true;
-    const Answer answer = prove(
-        knowledge_, position, target,
-        {attempt_.threads, node_limit_ - knowledge_.nodes_spent,
-         request_.depth ? *request_.depth - 1 : INT32_MAX, attempt_.workspace.keeps_whole_proof},
-        budget_);
+    const Answer answer = prove(knowledge_, position, target,
+                                {attempt_.threads, node_limit_ - knowledge_.nodes_spent,
+                                 request_.depth ? *request_.depth - 1 : INT32_MAX},
+                                budget_);
     searching_ = false;
     too_deep_ = answer.too_deep;
     // An answer may have been cheap only because its parts were known: it stands for them all.

@@ -21,8 +21,10 @@ struct Sizing {
 constexpr Sizing kUsualSizing{0.7, 2, 0.08};
 /// Where hoarding is safe a seed saves two fifths, and waiting moves transpose freely.
 constexpr Sizing kHoardingSizing{0.8, 8, 0.2};
-/// A certificate is read off the transposition table, so that should hold every node.
+/// A certificate is read off the transposition table, so that should hold every node but those
+/// in bulk, which count for most.
 constexpr double kBytesEachNodeKept = 16;
+constexpr double kBytesEachNodeKeptWithBulk = 6;
 /// Under a time limit, the share of the time left that one step of growth may take.
 constexpr double kGrowthShare = 0.25;
 constexpr double kTouchSecondsEachByte = 2e-9;
@@ -56,6 +58,14 @@ double Growth::boards_each_node() const {
   const Seeds seeds = knowledge_.endgames().max_seeds();
   return sizing(knowledge_).table_share * kNodeSeconds * board_count(knowledge_.pits, seeds) /
          generation_seconds(knowledge_.rules, knowledge_.pits, seeds);
+}
+
+bool Growth::would_build(Seeds seeds, double nodes) const {
+  const Sizing& shares = sizing(knowledge_);
+  const double bytes = (1 - shares.transposition_share) * workspace_.bytes_for(knowledge_);
+  return generation_seconds(knowledge_.rules, knowledge_.pits, seeds) <=
+             shares.table_share * kNodeSeconds * nodes / knowledge_.visits_each_node() &&
+         knowledge_.tablebase.affordable(seeds, bytes) == seeds;
 }
 
 void Growth::grow_endgames(Seeds seeds, double seconds, double bytes, Budget& budget) {
@@ -105,8 +115,8 @@ void Growth::grow(Seeds seeds, double nodes, Budget& budget) {
 void Growth::grow_transpositions(double nodes, double seconds, double room, Budget& budget) {
   if (workspace_.tuning.transposition_bytes) return;
   const auto now = static_cast<double>(knowledge_.transpositions.bytes());
-  const double each =
-      workspace_.keeps_whole_proof ? kBytesEachNodeKept : sizing(knowledge_).bytes_each_node;
+  const double kept = knowledge_.suits_bulk() ? kBytesEachNodeKeptWithBulk : kBytesEachNodeKept;
+  const double each = workspace_.keeps_whole_proof ? kept : sizing(knowledge_).bytes_each_node;
   const double wanted = std::min(each * nodes, seconds / kTouchSecondsEachByte);
   // Growing needs room for the old table beside the new, so it goes in large steps.
   const double bytes = 4 * wanted > room && wanted > now ? room : wanted;

@@ -28,6 +28,8 @@ class Growth {
   void grow(Seeds seeds, double nodes, Budget& budget);
   /// The boards that grow() gives the endgame table for each node.
   double boards_each_node() const;
+  /// Whether a search that visits `nodes` has the time and the room for a table of `seeds`.
+  bool would_build(Seeds seeds, double nodes) const;
   /// Grows an automatic endgame table towards `seeds`, as far as one thread builds in `seconds`.
   void grow_endgames(Seeds seeds, double seconds, double bytes, Budget& budget);
 

@@ -35,7 +35,7 @@ MoveValues::MoveValues(const Knowledge& knowledge, const Cycles* cycles, const O
       narrow(move, cycles ? cycles->collected(position, move.step, bounds) : bounds);
     }
     const Score score = store_lead(next) * kSeed + with_pits(next.pits(), [&]<int Pits>() {
-                          return knowledge.evaluator(Board<Pits>::of(next));
+                          return knowledge.guide(Board<Pits>::of(next));
                         });
     move.guess = move.step.extra_turn ? score : -score;
   }
@@ -85,9 +85,15 @@ bool MoveValues::decide(Option& option, Margin target, const Ask& ask) const {
 }
 
 bool MoveValues::decide(Margin target, const Ask& ask) {
+  if (decides(bounds(), target)) return true;
+  std::vector<Option*> open;
   for (Option& move : options) {
+    if (!decides(move.bounds, target)) open.push_back(&move);
+  }
+  if (arrange) arrange(open, target);
+  for (Option* move : open) {
     if (decides(bounds(), target)) break;
-    if (!decide(move, target, ask)) return false;
+    if (!decide(*move, target, ask)) return false;
   }
   return true;
 }

@@ -45,6 +45,8 @@ class MoveValues {
   std::optional<Pit> move_reaching(Margin value, bool lowest, const Ask& ask);
 
   std::vector<Option> options;
+  /// If set, it may put the open moves in a better order for a target than that of their guesses.
+  std::function<void(std::vector<Option*>& open, Margin target)> arrange;
 
  private:
   void narrow(Option& option, Bounds bounds) const;

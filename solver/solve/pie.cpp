@@ -40,12 +40,7 @@ class PieSolve {
 
     bool done = request_.at_least ? decides(result_.bounds, *request_.at_least) : all_exact_;
     if (done && !request_.at_least && request_.detail == Detail::Full) {
-      const Result rest = engine_.solve(last_step(fairest.turn).next, part(Detail::Full, 1));
-      result_.line = fairest.turn;
-      result_.line.insert(result_.line.end(), rest.line.begin(), rest.line.end());
-      result_.line_repeats = rest.line_repeats;
-      result_.nodes += rest.nodes;
-      done = rest.status == Status::Done;
+      done = play_out(fairest);
     }
     result_.status = done                  ? Status::Done
                      : budget_.cancelled() ? Status::Cancelled
@@ -109,6 +104,30 @@ class PieSolve {
       each.seconds = std::max(1e-6, (budget_.deadline - budget_.seconds()) / parts);
     }
     return each;
+  }
+
+  /// Finds a perfect game. Its value is known, so each move needs only to be shown to keep that.
+  bool play_out(const Opening& opening) {
+    result_.line = opening.turn;
+    Step step = last_step(opening.turn);
+    if (definition(result_.rules).can_cycle()) {  // There a move must also make progress.
+      const Result rest = engine_.solve(step.next, part(Detail::Full, 1));
+      result_.line.insert(result_.line.end(), rest.line.begin(), rest.line.end());
+      result_.line_repeats = rest.line_repeats;
+      result_.nodes += rest.nodes;
+      return rest.status == Status::Done;
+    }
+    for (Margin value = opening.bounds.lower; !game_over(result_.rules, step.next);) {
+      Request request = part(Detail::BestMove, 1);
+      request.at_least = value = step.extra_turn ? value : -value;
+      const Result next = engine_.solve(step.next, request);
+      result_.nodes += next.nodes;
+      if (next.status != Status::Done || !next.best_move) return false;
+      joined(next.bounds, exactly(value), step.next);
+      result_.line.push_back(*next.best_move);
+      step = play(result_.rules, step.next, *next.best_move);
+    }
+    return true;
   }
 
   void solve_turns() {

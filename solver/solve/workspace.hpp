@@ -59,6 +59,7 @@ class Workspace {
   Oracle oracle;
   std::filesystem::path book;      ///< What the oracle reads, if that is a file.
   bool keeps_whole_proof = false;  ///< The request in hand will read its proof off the tables.
+  std::uint64_t most_nodes = UINT64_MAX;  ///< For each request that has all the threads.
 
  private:
   struct BoardSize {

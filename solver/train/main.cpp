@@ -1,6 +1,6 @@
 // kalah_train RULES PITS ROUNDS SEED OUTPUT [EXCLUDED]
 //
-// Fits the move-ordering network by self-play. Each round labels fresh positions with the help of
+// Fits a wide network by self-play. Each round labels fresh positions with the help of
 // the network so far, so what the endgame table knows spreads back to the openings.
 // No uniform start is trained on, nor any position that appears in the file EXCLUDED.
 #include <fmt/format.h>
@@ -20,7 +20,7 @@ using namespace internal;
 constexpr std::size_t kSamplesEachRound = 20'000;
 constexpr std::size_t kRoundsKept = 10;
 constexpr std::size_t kBatch = 1000;
-constexpr int kBatchesEachRound = 40;
+constexpr int kBatchesEachRound = 60;
 constexpr double kSolitaireRows = 4e7;
 
 std::set<Position> excluded_positions(int pits, const char* file) {
@@ -42,7 +42,7 @@ std::set<Position> excluded_positions(int pits, const char* file) {
 /// Without captures, games stay out of a small table for too long to learn from.
 Seeds table_seeds(Rules rules, int pits) {
   const bool large = definition(rules).hoarding_is_safe();
-  const double boards = large ? 6e9 : 3e8;
+  const double boards = large ? 6e9 : 2e9;
   Seeds seeds = 0;
   while (board_count(pits, seeds + 1) < boards && seeds < (large ? 60 : 30)) ++seeds;
   return seeds;
@@ -51,8 +51,11 @@ Seeds table_seeds(Rules rules, int pits) {
 void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* output,
            const std::set<Position>& excluded) {
   Budget budget;
-  Tablebase table(rules, pits);
-  table.extend(table_seeds(rules, pits), 1, budget);
+  // One network serves both capture rules.
+  std::vector<Tablebase> tables;
+  tables.emplace_back(rules, pits);
+  if (rules == Rules::Standard) tables.emplace_back(Rules::EmptyCapture, pits);
+  for (Tablebase& table : tables) table.extend(table_seeds(rules, pits), 1, budget);
   Solitaire solitaire(definition(rules), pits);
   solitaire.extend(kMaxSeeds, kSolitaireRows, budget);
 
@@ -60,13 +63,14 @@ void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* ou
   const auto model = std::make_unique<Model>(pits + 1, random);
   std::vector<Sample> samples;
   for (int round = 1; round <= rounds; ++round) {
-    const Evaluator evaluator(rules, model->quantised());
+    const Tablebase& table = round % 3 == 0 ? tables.back() : tables.front();
+    const Evaluator evaluator(table.layout().rules(), nullptr, model->quantised());
 
     const std::size_t kept = std::min<std::size_t>(round / 8, kRoundsKept) * kSamplesEachRound;
     if (samples.size() > kept) samples.erase(samples.begin(), samples.end() - kept);
     add_samples(evaluator, table, solitaire, excluded, random, kSamplesEachRound, samples);
 
-    const float rate = 0.005F * static_cast<float>(rounds + 1 - round) / static_cast<float>(rounds);
+    const float rate = 0.003F * static_cast<float>(rounds + 1 - round) / static_cast<float>(rounds);
     std::vector<Sample> batch(kBatch);
     std::array<double, 2> errors{};
     for (int step = 0; step < kBatchesEachRound; ++step) {
@@ -81,7 +85,7 @@ void train(Rules rules, int pits, int rounds, std::uint64_t seed, const char* ou
   }
   AtomicFile file(output);
   const auto network = model->quantised();
-  for (const std::span<char> part : network->used_parts(definition(rules), pits)) {
+  for (const std::span<char> part : used_parts(*network, definition(rules), pits)) {
     file.write({part.data(), part.size()});
   }
   file.commit();
@@ -96,8 +100,12 @@ int main(int argc, char** argv) {
       throw kalah::InputError("usage: kalah_train RULES PITS ROUNDS SEED OUTPUT [EXCLUDED]");
     }
     const int pits = kalah::Position::start(std::stoi(argv[2]), 1).pits();
-    kalah::train::train(kalah::parse_rules(argv[1]), pits, std::stoi(argv[3]), std::stoull(argv[4]),
-                        argv[5], kalah::train::excluded_positions(pits, argv[6]));
+    const kalah::Rules rules = kalah::parse_rules(argv[1]);
+    if (kalah::internal::definition(rules).can_cycle()) {
+      throw kalah::InputError("where play can cycle there is no prover to train");
+    }
+    kalah::train::train(rules, pits, std::stoi(argv[3]), std::stoull(argv[4]), argv[5],
+                        kalah::train::excluded_positions(pits, argv[6]));
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kalah_train: %s\n", error.what());

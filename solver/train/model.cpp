@@ -13,11 +13,10 @@
 namespace kalah::train {
 namespace {
 
-constexpr int kFirst = Network::kFirst;
-constexpr int kSecond = Network::kSecond;
 /// Seeds for each unit of the last layer's output, which keeps the weights near 1.
 constexpr float kOutputScale = 4;
-constexpr std::array kHeadWeights{1.0F, 3.0F};
+/// The largest weight that fits a byte.
+constexpr float kMostWeight = float{INT8_MAX} / (1 << WideNetwork::kFirstBits);
 
 template <int Size>
 [[gnu::always_inline]] inline void add_scaled(float* __restrict to, const float* __restrict from,
@@ -28,21 +27,36 @@ template <int Size>
   }
 }
 
-template <typename Integer>
-Integer fixed_point(float weight, int bits) {
-  constexpr double kMost = std::numeric_limits<Integer>::max();
-  return static_cast<Integer>(
-      std::clamp(std::round(std::ldexp(double{weight}, bits)), -kMost, kMost));
+/// Of Huber's loss for the margin. For the cost, of a loss that is least at the log of the mean:
+/// most of a proof's nodes lie in the few subtrees that turn out far larger than they looked.
+float loss_slope(int head, float error) {
+  constexpr float kLn2 = 0.6931472F;
+  return head == 0 ? std::clamp(error, -2.0F, 2.0F)
+                   : std::max(-4.0F, (1 - std::exp2(-error)) / kLn2);
 }
 
-/// The lowest bits would tell little, and without them the weights compress for the web.
-std::int16_t input_weight(float weight) {
-  constexpr int kDroppedBits = 3;
-  return static_cast<std::int16_t>(
-      fixed_point<std::int16_t>(weight, Network::kUnitBits - kDroppedBits) * (1 << kDroppedBits));
+template <typename Integer, std::size_t Size>
+void to_fixed_point(const float (&weights)[Size], Integer (&fixed)[Size], int bits) {
+  constexpr float kMost = std::min<int>(std::numeric_limits<Integer>::max(), 1 << 30);
+  const auto scale = static_cast<float>(1 << bits);
+  for (std::size_t i = 0; i < Size; ++i) {
+    const float scaled = std::clamp(weights[i] * scale, -kMost, kMost);
+    fixed[i] = static_cast<Integer>(scaled + std::copysign(0.5F, scaled));
+  }
 }
 
 }  // namespace
+
+[[gnu::always_inline]] inline void Model::Weights::for_rows(const NetworkInput& input, int columns,
+                                                            const auto& visit) {
+  visit(bias[input.captures_always]);
+  for (int side = 0; side < 2; ++side) {
+    visit(need[side][input.need[side]]);
+    for (int column = 0; column < columns; ++column) {
+      visit(first[column][side][input.states[side][column]]);
+    }
+  }
+}
 
 Model::Model(int columns, std::mt19937_64& random) : columns_(columns) {
   const auto noise = [&](float size) {
@@ -50,22 +64,25 @@ Model::Model(int columns, std::mt19937_64& random) : columns_(columns) {
   };
   for (auto& row : weights_.second) std::generate_n(row, kSecond, [&] { return noise(0.2F); });
   for (auto& head : weights_.output) std::generate_n(head, kSecond, [&] { return noise(0.2F); });
+  // A product learns only while both its units are above 0.
+  for (auto& row : weights_.bias) std::fill_n(row, kFirst, 0.7F);
   for (int unit = 0; unit < kFirst; ++unit) {
     const float slope = noise(0.02F);
-    for (int need = 1; need < Network::kNeeds; ++need) {
+    for (int need = 1; need < WideNetwork::kNeeds; ++need) {
       weights_.need[0][need][unit] = slope * need;
       weights_.need[1][need][unit] = -slope * need;
     }
   }
   // Starting linear in the counts gives rare, full pits sensible weights.
+  constexpr int kThreatened = NetworkInput::kThreatened;
   for (int column = 0; column < columns; ++column) {
     for (auto& side : weights_.first[column]) {
       for (int unit = 0; unit < kFirst; ++unit) {
         const float slope = noise(0.03F);
-        for (int state = 0; state < Network::kStates; ++state) {
-          side[state][unit] = state < Network::kThreatened
+        for (int state = 0; state < NetworkInput::kStates; ++state) {
+          side[state][unit] = state < kThreatened || column == columns - 1
                                   ? noise(0.1F) + slope * (state - 3)
-                                  : noise(0.05F) + side[state - Network::kThreatened][unit];
+                                  : noise(0.05F) + side[state - kThreatened][unit];
         }
       }
     }
@@ -73,31 +90,31 @@ Model::Model(int columns, std::mt19937_64& random) : columns_(columns) {
 }
 
 KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const Sample> batch) {
-  alignas(64) float transposed[kSecond][kFirst];
-  for (int i = 0; i < kFirst; ++i) {
+  alignas(64) float transposed[kSecond][kPairs];
+  for (int i = 0; i < kPairs; ++i) {
     for (int j = 0; j < kSecond; ++j) transposed[j][i] = weights_.second[i][j];
   }
   std::array<double, 2> errors{};
   for (const Sample& sample : batch) {
     alignas(64) float first[kFirst] = {};
-    for (int side = 0; side < 2; ++side)
-      add_scaled<kFirst>(first, weights_.need[side][sample.input.need[side]], 1);
-    for (int column = 0; column < columns_; ++column) {
-      for (int side = 0; side < 2; ++side) {
-        add_scaled<kFirst>(first, weights_.first[column][side][sample.input.states[side][column]],
-                           1);
-      }
+    weights_.for_rows(sample.input, columns_,
+                      [&](const float* row) { add_scaled<kFirst>(first, row, 1); });
+    for (float& unit : first) {
+      unit = unit > 0 ? unit : 0;
+      unit = unit < WideNetwork::kMostUnit ? unit : WideNetwork::kMostUnit;
     }
-    int active[kFirst + 1];
+    alignas(64) float products[kPairs];
+    for (int i = 0; i < kPairs; ++i) products[i] = first[i] * first[i + kPairs];
+    int active[kPairs + 1];
     int active_count = 0;
-    for (int i = 0; i < kFirst; ++i) {
+    for (int i = 0; i < kPairs; ++i) {
       active[active_count] = i;
-      active_count += first[i] > 0;
+      active_count += products[i] > 0;
     }
     alignas(64) float second[kSecond];
     std::copy_n(weights_.second_bias, kSecond, second);
     for (const int i : std::span(active, active_count)) {
-      add_scaled<kSecond>(second, weights_.second[i], first[i]);
+      add_scaled<kSecond>(second, weights_.second[i], products[i]);
     }
     for (float& unit : second) unit = unit > 0 ? unit : 0;
 
@@ -108,34 +125,34 @@ KALAH_WIDEST_VECTORS std::array<double, 2> Model::add_gradient(std::span<const S
       const float output = std::accumulate(parts, parts + 8, 0.0F);
       const float error = output * kOutputScale - (head == 0 ? sample.margin : sample.cost);
       errors[head] += std::abs(error) / static_cast<double>(batch.size());
-      const float slope = kHeadWeights[head] * std::clamp(error, -2.0F, 2.0F);  // Huber's loss.
+      const float slope = loss_slope(head, error);
       add_scaled<kSecond>(second_slope, weights_.output[head], slope);
       add_scaled<kSecond>(gradient_.output[head], second, slope);
     }
     for (int j = 0; j < kSecond; ++j) second_slope[j] = second[j] > 0 ? second_slope[j] : 0;
     add_scaled<kSecond>(gradient_.second_bias, second_slope, 1);
     for (const int i : std::span(active, active_count)) {
-      add_scaled<kSecond>(gradient_.second[i], second_slope, first[i]);
+      add_scaled<kSecond>(gradient_.second[i], second_slope, products[i]);
     }
-    alignas(64) float first_slope[kFirst] = {};
-    for (int j = 0; j < kSecond; ++j)
-      add_scaled<kFirst>(first_slope, transposed[j], second_slope[j]);
-    for (int i = 0; i < kFirst; ++i) first_slope[i] = first[i] > 0 ? first_slope[i] : 0;
-    for (int side = 0; side < 2; ++side)
-      add_scaled<kFirst>(gradient_.need[side][sample.input.need[side]], first_slope, 1);
-    for (int column = 0; column < columns_; ++column) {
-      for (int side = 0; side < 2; ++side) {
-        add_scaled<kFirst>(gradient_.first[column][side][sample.input.states[side][column]],
-                           first_slope, 1);
-      }
+    alignas(64) float product_slope[kPairs] = {};
+    for (int j = 0; j < kSecond; ++j) {
+      if (second[j] > 0) add_scaled<kPairs>(product_slope, transposed[j], second_slope[j]);
     }
+    alignas(64) float first_slope[kFirst];
+    for (int i = 0; i < kPairs; ++i) product_slope[i] = products[i] > 0 ? product_slope[i] : 0;
+    for (int i = 0; i < kPairs; ++i) {
+      first_slope[i] = product_slope[i] * first[i + kPairs];
+      first_slope[i + kPairs] = product_slope[i] * first[i];
+    }
+    gradient_.for_rows(sample.input, columns_,
+                       [&](float* row) { add_scaled<kFirst>(row, first_slope, 1); });
   }
   return errors;
 }
 
 KALAH_WIDEST_VECTORS void Model::descend(float rate) {
-  const std::size_t count =
-      (offsetof(Weights, first) + columns_ * sizeof(weights_.first[0])) / sizeof(float);
+  constexpr std::size_t kBeforeFirst = offsetof(Weights, first) / sizeof(float);
+  const std::size_t count = kBeforeFirst + columns_ * sizeof(weights_.first[0]) / sizeof(float);
   auto* __restrict weights = reinterpret_cast<float*>(&weights_);
   auto* __restrict gradient = reinterpret_cast<float*>(&gradient_);
   auto* __restrict mean = reinterpret_cast<float*>(&mean_);
@@ -147,6 +164,10 @@ KALAH_WIDEST_VECTORS void Model::descend(float rate) {
     weights[i] -= rate * (mean[i] / std::sqrt(square[i]));
     gradient[i] = 0;
   }
+  for (std::size_t i = kBeforeFirst; i < count; ++i) {
+    const float weight = weights[i] > -kMostWeight ? weights[i] : -kMostWeight;
+    weights[i] = weight < kMostWeight ? weight : kMostWeight;
+  }
 }
 
 std::array<double, 2> Model::fit(std::span<const Sample> batch, float rate) {
@@ -155,33 +176,26 @@ std::array<double, 2> Model::fit(std::span<const Sample> batch, float rate) {
   return error;
 }
 
-std::shared_ptr<Network> Model::quantised() const {
-  auto network = std::make_shared<Network>();
-  for (int j = 0; j < kSecond; ++j) {
-    for (int i = 0; i < kFirst; ++i) {
-      network->second[i / 2][j][i % 2] =
-          fixed_point<std::int16_t>(weights_.second[i][j], Network::kWeightBits);
-    }
-    network->second_bias[j] = fixed_point<std::int32_t>(weights_.second_bias[j],
-                                                        Network::kUnitBits + Network::kWeightBits);
-    for (int head = 0; head < 2; ++head)
-      network->output[head][j] =
-          fixed_point<std::int32_t>(weights_.output[head][j] * kOutputScale, Network::kOutputBits);
+std::shared_ptr<WideNetwork> Model::quantised() const {
+  auto network = std::make_shared<WideNetwork>();
+  Last& last = network->last;
+  for (int i = 0; i < kPairs; ++i) {
+    std::int16_t row[kSecond];
+    to_fixed_point(weights_.second[i], row, Last::kWeightBits);
+    for (int j = 0; j < kSecond; ++j) last.weights[i / 2][j][i % 2] = row[j];
   }
+  to_fixed_point(weights_.second_bias, last.bias, Last::kInputBits + Last::kWeightBits);
   for (int side = 0; side < 2; ++side) {
-    for (int need = 0; need < Network::kNeeds; ++need) {
-      for (int i = 0; i < kFirst; ++i) {
-        network->need[side][need][i] = input_weight(weights_.need[side][need][i]);
-      }
+    to_fixed_point(weights_.output[side], last.output[side],
+                   Last::kOutputBits + std::ilogb(kOutputScale));
+    to_fixed_point(weights_.bias[side], network->bias[side], WideNetwork::kFirstBits);
+    for (int need = 0; need < WideNetwork::kNeeds; ++need) {
+      to_fixed_point(weights_.need[side][need], network->need[side][need], WideNetwork::kFirstBits);
     }
-  }
-  for (int column = 0; column < columns_; ++column) {
-    for (int side = 0; side < 2; ++side) {
-      for (int state = 0; state < Network::kStates; ++state) {
-        for (int i = 0; i < kFirst; ++i) {
-          network->first[column][side][state][i] =
-              input_weight(weights_.first[column][side][state][i]);
-        }
+    for (int column = 0; column < columns_; ++column) {
+      for (int state = 0; state < NetworkInput::kStates; ++state) {
+        to_fixed_point(weights_.first[column][side][state], network->first[column][side][state],
+                       WideNetwork::kFirstBits);
       }
     }
   }

@@ -1,5 +1,5 @@
-// The network in floating point, fitted by Adam. Every sum runs in a fixed order, so a seed gives
-// the same weights at any vector width.
+// The wide network in floating point, fitted by Adam. Every sum runs in a fixed order, so a seed
+// gives the same weights at any vector width.
 #pragma once
 
 #include <random>
@@ -8,10 +8,11 @@
 
 namespace kalah::train {
 
-using internal::Network;
+using internal::NetworkInput;
+using internal::WideNetwork;
 
 struct Sample {
-  internal::NetworkInput input{};  ///< If it asks no question, there is no cost.
+  NetworkInput input{};  ///< If it asks no question, there is no cost.
   float margin = 0;
   float cost = 0;
 };
@@ -22,15 +23,24 @@ class Model {
 
   /// One step of gradient descent. Returns the batch's mean absolute errors: margin, cost.
   std::array<double, 2> fit(std::span<const Sample> batch, float rate);
-  std::shared_ptr<Network> quantised() const;
+  std::shared_ptr<WideNetwork> quantised() const;
 
  private:
+  using Last = decltype(WideNetwork::last);
+  static constexpr int kFirst = WideNetwork::kFirst;
+  static constexpr int kPairs = Last::kInputs;
+  static constexpr int kSecond = Last::kUnits;
+
   struct alignas(64) Weights {
-    float second[Network::kFirst][Network::kSecond];
-    float second_bias[Network::kSecond];
-    float output[2][Network::kSecond];
-    float need[2][Network::kNeeds][Network::kFirst];
-    float first[Network::kMostColumns][2][Network::kStates][Network::kFirst];
+    float second[kPairs][kSecond];
+    float second_bias[kSecond];
+    float output[2][kSecond];
+    float bias[2][kFirst];
+    float need[2][WideNetwork::kNeeds][kFirst];
+    float first[NetworkInput::kMostColumns][2][NetworkInput::kStates][kFirst];
+
+    /// Calls `visit` with each of the first layer's rows that `input` chooses.
+    void for_rows(const NetworkInput& input, int columns, const auto& visit);
   };
 
   std::array<double, 2> add_gradient(std::span<const Sample> batch);

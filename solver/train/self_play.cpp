@@ -20,20 +20,24 @@ constexpr Score kRivalMargin = 3 * kSeed;
 /// The boards of the least and the largest table that a horizon stands for.
 constexpr double kFewestBoards = 1e6;
 constexpr double kMostBoards = 1e11;
-/// The network's typical error, in seeds, as the scale of a logistic curve.
-constexpr double kDoubt = 1.2;
+/// The network's typical error, in seeds, as the scale of a logistic curve. It grows with the
+/// board.
+constexpr double kDoubt = 0.6;
+constexpr double kDoubtEachSeed = 0.03;
 /// How far a cost label trusts the rest of its own path over the network.
-constexpr double kPathWeight = 0.6;
+constexpr double kPathWeight = 0.3;
 /// Under `no-capture`, the share of a child's nodes that its costliest sibling does not visit too.
 constexpr double kUnshared = 0.6;
 
 /// A start with a few seeds moved; more than the two of the published fair boards.
 Position random_start(Rules rules, int pits, std::mt19937_64& random) {
-  constexpr std::array<int, kMaxPits> kMostByPits{14, 14, 14, 14, 9, 7, 7, 6, 4, 4};
+  constexpr std::array<int, kMaxPits> kMostByPits{14, 14, 14, 14, 9, 8, 7, 5, 4, 4};
   constexpr std::array<int, kMaxPits> kMostWithoutCaptures{14, 14, 14, 18, 9, 6, 4, 3, 3, 2};
   const int most =
       (definition(rules).hoarding_is_safe() ? kMostWithoutCaptures : kMostByPits)[pits - 1];
-  std::vector<Seeds> counts(2 * pits, most - static_cast<int>(random() % (most - 1)));
+  // The larger of two draws: the long solves are those that count.
+  const auto fewer = static_cast<int>(random() % (most - 1));
+  std::vector<Seeds> counts(2 * pits, most - std::min<int>(fewer, random() % (most - 1)));
   for (int moved = 4 + static_cast<int>(random() % 4); moved > 0; --moved) {
     Seeds& from = counts[random() % counts.size()];
     if (from == 0) continue;
@@ -87,13 +91,13 @@ class SelfPlay {
       const double least = 1 + std::max(visit->costliest_other, nodes);
       cost_below = std::log2(rules_.hoarding_is_safe() ? std::lerp(least, all, kUnshared) : all);
       if (excluded.contains(visit->board.position())) continue;
-      // The look-ahead asks for margins without a question, and `beach` has no prover.
-      const bool asks = !rules_.can_cycle() && random_() % 5 != 0;
       const Seeds left = visit->board.seeds();
-      samples.push_back(
-          {asks ? network_input(rules_, visit->board, left, visit->need, left - horizon_)
-                : network_input(rules_, visit->board, 0, 0, 0),
-           static_cast<float>(visit->margin) / kSeed, static_cast<float>(cost_below)});
+      // The look-ahead asks for margins without a question.
+      const Seeds asks = random_() % 5 != 0;
+      samples.push_back({network_input<WideNetwork>(rules_, visit->board, asks * left,
+                                                    asks * visit->need, asks * (left - horizon_)),
+                         static_cast<float>(visit->margin) / kSeed,
+                         static_cast<float>(cost_below)});
     }
   }
 
@@ -124,8 +128,6 @@ class SelfPlay {
 
   Seeds random_horizon(Seeds seeds) {
     const Seeds real = table_.max_seeds();
-    // With no prover, it only ends the game: a look-ahead in a hurry has a far smaller table.
-    if (rules_.can_cycle()) return real / 2;
     if (rules_.hoarding_is_safe()) return real - static_cast<Seeds>(random_() % (real / 2 + 1));
     const double boards = kFewestBoards * std::pow(kMostBoards / kFewestBoards, uniform());
     Seeds horizon = 0;
@@ -183,10 +185,11 @@ class SelfPlay {
     child.margin = backed_up(move, exact.value_or(opinion.margin));
 
     const double slack = static_cast<double>(opinion.margin) / kSeed - target + 1;
+    const double doubt = kDoubt + kDoubtEachSeed * seeds;
     const double yes = decides(sure, target) ? sure.lower >= target
                        : exact && !searched
                            ? slack > 0
-                           : 1 / (1 + std::exp(-std::clamp(slack / kDoubt, -20.0, 20.0)));
+                           : 1 / (1 + std::exp(-std::clamp(slack / doubt, -20.0, 20.0)));
     child.chance = move.again ? yes : 1 - yes;
     return child;
   }

@@ -27,7 +27,7 @@ fs::path result_of(fs::path unit) { return unit.replace_extension(".result"); }
 JobStatus finish(const fs::path& folder) {
   for (int round = 0; round < 200; ++round) {
     if (JobStatus status = merge_job(folder); status.done) return status;
-    for (const fs::path& unit : queued_units(folder)) run_unit(unit, kOneThread);
+    for (const fs::path& unit : queued_units(folder)) Worker(kOneThread).run(unit);
   }
   throw std::runtime_error("the job does not end");
 }
@@ -99,9 +99,9 @@ TEST_CASE("a merge keeps the units that are lost or still running, and drops the
   merge_job(dir.path());
   CHECK(queued_units(dir.path()) == first);
 
-  run_unit(first[1], kOneThread);
+  Worker(kOneThread).run(first[1]);
   const std::string result = read_file(result_of(first[1]));
-  run_unit(first[1], kOneThread);
+  Worker(kOneThread).run(first[1]);
   CHECK(read_file(result_of(first[1])) == result);
   CHECK(job_status(dir.path()).units_left == first.size() - 1);
   merge_job(dir.path());
@@ -123,7 +123,7 @@ TEST_CASE("a unit that ran out of time is divided") {
   split_job(dir.path(), {Rules::EmptyCapture, Position::start(6, 6), 0}, {1, 2});
   const fs::path unit = queued_units(dir.path()).front();
   const std::vector<Pit> path = read_unit(unit).task.leaf.path;
-  CHECK(run_unit(unit, kOneThread, {.seconds = 0.01}) == Status::OutOfBudget);
+  CHECK(Worker(kOneThread).run(unit, {.seconds = 0.01}) == Status::OutOfBudget);
   CHECK(!merge_job(dir.path()).done);
   CHECK(!fs::exists(unit));
   CHECK(std::ranges::any_of(queued_units(dir.path()), [&](const fs::path& file) {

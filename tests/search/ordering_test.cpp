@@ -24,9 +24,8 @@ struct ScoutedBoard {
   int sort(int most) {
     int nodes = 0;
     tree.expand(node, beta, 0, branches);
-    Ordering<6>(knowledge, tree, &knowledge.scouted, true).sort(node, beta, 0, branches, [&] {
-      return ++nodes <= most;
-    });
+    Ordering<6>(knowledge, knowledge.guide, tree, &knowledge.scouted, true)
+        .sort(node, beta, 0, branches, [&] { return ++nodes <= most; });
     return nodes;
   }
   bool is_remembered(const OpenMove& open) const {

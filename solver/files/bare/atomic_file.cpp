@@ -17,6 +17,7 @@ void AtomicFile::write(std::string_view) { fail(); }
 Memory AtomicFile::map(std::uint64_t) { fail(); }
 bool AtomicFile::keep_if_starts_with(std::string_view) { fail(); }
 void AtomicFile::start_again() { fail(); }
+void AtomicFile::cut(std::uint64_t) { fail(); }
 void AtomicFile::preserve() { fail(); }
 void AtomicFile::commit() { fail(); }
 
