@@ -1,5 +1,5 @@
 // Measures build/web/ against its targets: see docs/web.md. Exits with 1 if one is missed.
-//   node bench/web.mjs [download] [cold] [games] [books] [memory]
+//   node bench/web.mjs [download] [cold] [games] [books] [avalanche] [memory]
 /** @import * as Kalah from "../solver/web/kalah.mjs" */
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, statSync } from "node:fs";
@@ -17,6 +17,7 @@ const CAPTURE_RULES = ["empty-capture", "standard"];
 const RUNS = 5;
 const GAMES = 6;
 const BOOK_GAMES = 60;
+const AVALANCHE_BOARDS = 100;
 /** Of a move's 100 ms, this leaves a part for the proof that a best move keeps the promise. */
 const BOOK_SECONDS = 0.08;
 
@@ -163,6 +164,22 @@ const PARTS = {
         if (side === "second") report(`not proven best, ${what}`, 100 * unproven, 0.5, "%");
       }
     }
+  },
+
+  async avalanche() {
+    let state = 1;
+    const randomPit = () => (state = (state * 48271) % 2147483647) % 12;
+    let unproven = 0;
+    for (let board = 0; board < AVALANCHE_BOARDS; board++) {
+      const pits = Array(12).fill(0);
+      for (let seed = 0; seed < 48; seed++) pits[randomPit()]++;
+      const solver = await createSolver({ rules: "avalanche" });
+      const position = `${pits.slice(0, 6)}/${pits.slice(6)}`;
+      if (!(await solver.solve(position, { bestOnly: true, seconds: 3 })).exact) unproven++;
+      solver.close();
+    }
+    const what = "random avalanche boards of 48 seeds, not proven in 3 s";
+    report(what, (100 * unproven) / AVALANCHE_BOARDS, 5, "%");
   },
 
   memory() {

@@ -93,7 +93,7 @@ struct Part {
   std::uint64_t steps;
   Bytes proof;
   Proven proven;
-  std::uint64_t hash;  // Of the file up to its end.
+  std::uint64_t fingerprint;  // Of the file up to its end.
 };
 
 class Certificate {
@@ -112,7 +112,9 @@ class Certificate {
   std::uint64_t room, most_bytes;   // No part has more steps and givens, or more bytes.
   std::map<Situation, int> lemmas;  // What the parts read so far claim, whether it holds or not.
 
-  Certificate(std::istream& in, double memory) : in_(in) {
+  // A fingerprint takes the bytes as a polynomial's coefficients, and `key` as its argument, modulo
+  // a prime. Two files of up to n bytes have the same for at most n keys in 2^61.
+  Certificate(std::istream& in, double memory, std::uint64_t key) : in_(in), key_(key) {
     for (const char c : string("kalah certificate ")) {
       if (!more() || byte() != c) refuse("this is not a kalah certificate");
     }
@@ -139,7 +141,7 @@ class Certificate {
   // A part is given only what earlier ones claim. So if all hold, so does each claim, by induction.
   Part next_part() {
     ended = !in_parts;
-    if (ended) return {{}, room, std::move(proof_), {rows, board.total(), room}, hash_};
+    if (ended) return {{}, room, std::move(proof_), {rows, board.total(), room}, 0};
     string text = line();
     ended = text == "top";
     const auto lemma = ended ? std::nullopt : std::optional(read_lemma(text, "lemma"));
@@ -161,11 +163,12 @@ class Certificate {
     if (lemma) keep_most(lemmas, *lemma);
     Proven proven(rows, board.total(), steps + given.size());
     for (const auto& [at, gain] : given) proven.add(at.first, at.second, gain);
-    return {lemma, steps, std::move(proof), std::move(proven), hash_};
+    return {lemma, steps, std::move(proof), std::move(proven), fingerprint_};
   }
 
  private:
   static constexpr std::uint64_t kFnvBasis = 0xcbf29ce484222325, kFnvPrime = 0x100000001b3;
+  static constexpr std::uint64_t kPrime = (1ULL << 61) - 1;
 
   static void keep_most(std::map<Situation, int>& all, const Lemma& lemma) {
     int& most = all.insert(lemma).first->second;
@@ -178,6 +181,7 @@ class Certificate {
     if (c < 0) refuse("the file is cut short");
     hashes_[bytes_read_++ % hashes_.size()] = hash_;
     hash_ = (hash_ ^ c) * kFnvPrime;
+    fingerprint_ = (__uint128_t{fingerprint_} * key_ + c + 1) % kPrime;
     return c;
   }
   string line() {
@@ -262,6 +266,7 @@ class Certificate {
   }
 
   std::istream& in_;
+  std::uint64_t key_, fingerprint_ = 0;
   Bytes proof_;  // Of version 1, whose count of steps comes last.
   std::uint64_t bytes_read_ = 0, hash_ = kFnvBasis;
   std::array<std::uint64_t, 8> hashes_{};  // What the hash was before each of the last 8 bytes.

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <iostream>
 #include <mutex>
+#include <random>
 #include <set>
 
 #include "certificate.hpp"
@@ -167,29 +168,33 @@ string cause(const std::exception& fault) {
   return no_memory ? "this machine has too little memory" : fault.what();
 }
 
-// The lemmas that held in runs with this journal, each by its Part::hash. They are taken on trust.
+// The lemmas that held in runs with this journal, by their fingerprints. They are taken on trust.
 struct Journal {
+  std::uint64_t key = 0;  // Drawn at random, so that no certificate can be made to suit it.
   std::set<string> held;
   std::ofstream out;
 
   void open(const string& name) {
+    const string title = "kalah-check journal, key ";
+    std::random_device random;
+    string first = title + to_string(std::uniform_int_distribution<std::int64_t>(2)(random));
     std::ifstream in(name);
-    string line;
-    if (getline(in, line) && line != kTitle) refuse(name, " is no journal of kalah-check");
-    while (getline(in, line)) held.insert(line);
+    if (in.peek() >= 0) getline(in, first);
+    if (!first.starts_with(title)) refuse(name, " is no journal of kalah-check");
+    key = number(first.substr(title.size()), 2, INT64_MAX, "the journal's key");
+    for (string line; getline(in, line);) held.insert(line);
     out.open(name, std::ios::app);
     if (!out) refuse("cannot write ", name);
-    add(kTitle);  // This also spoils a last line that was cut short.
+    add(first);  // This also spoils a last line that was cut short.
   }
   void add(const string& line) {
     if (!(out << line << '\n' << std::flush)) refuse("cannot write the journal");
   }
-  static constexpr const char* kTitle = "kalah-check journal";
 };
 
 // Returns the report if every part holds, and throws the first fault otherwise.
 string check(std::istream& in, double memory, Journal& journal) {
-  Certificate file(in, memory);
+  Certificate file(in, memory, journal.key);
   const auto fits = [&](int parts) { return mebibytes(file, parts) * (1 << 20) <= memory; };
   const auto require_memory = [&] {
     if (!fits(1)) refuse("checking this needs --memory ", mebibytes(file, 1), 'M');
@@ -211,7 +216,7 @@ string check(std::istream& in, double memory, Journal& journal) {
       require_memory();
       Replay replay{file, floor, endgames, file.next_part()};
       progress("parts read", ++parts);
-      const string name = to_string(replay.part.hash);
+      const string name = to_string(replay.part.fingerprint);
       if (replay.part.lemma && journal.held.contains(name)) {
         ++trusted;
         continue;
@@ -228,8 +233,8 @@ string check(std::istream& in, double memory, Journal& journal) {
     }
   }
   if (!faults.empty()) refuse(faults.begin()->second);
-  string pieces = parts > 1 ? " in " + to_string(parts - trusted) + " parts" : "";
-  if (trusted > 0) pieces += ", and took " + to_string(trusted) + " more from the journal,";
+  string pieces = parts > 1 ? " in " + to_string(parts) + " parts" : "";
+  if (trusted > 0) pieces += ", less the " + to_string(trusted) + " that the journal vouches for,";
   return "Replayed " + to_string(steps) + " steps" + pieces + report;
 }
 
@@ -245,7 +250,7 @@ double parse_size(const string& text) {
 constexpr const char* kUsage = R"(usage: kalah-check [--memory SIZE] [--journal NOTES] FILE
 Replays the proof in a Kalah certificate. FILE may be - for standard input. SIZE is the most
 memory to use, such as 500M (default 18G). The file NOTES records the parts that hold, and a later
-run goes on from it. If every claim holds, the output ends with a line
+run takes those on trust. If every claim holds, the output ends with a line
 "verified RULES POSITION LOWER UPPER" for each. Exit status: 0 then, 1 if not, 2 on bad usage.
 )";
 

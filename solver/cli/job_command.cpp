@@ -206,6 +206,10 @@ void add_job_merge(CLI::App& command) {
     for (const char* own : kOwnFiles) {
       refuse_overwrite(certificate, options->folder / own, "FOLDER", "--certificate");
     }
+    if (!certificate.empty()) {
+      refuse_overwrite(certificate, options->folder / "units" / certificate.filename(), "FOLDER",
+                       "--certificate");
+    }
     bool done = false;
     options->report([&] {
       JobStatus status = merge_job(options->folder, &interrupted(), certificate);

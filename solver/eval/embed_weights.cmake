@@ -3,7 +3,7 @@
 function(kalah_embed_weights output)
   file(GLOB files CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/weights/*.bin)
   if(EMSCRIPTEN)
-    list(FILTER files EXCLUDE REGEX "/wide-[^/]+$")  # They would double the download.
+    list(FILTER files EXCLUDE REGEX "/wide-(standard-.|avalanche-7)")  # They would add a megabyte.
   endif()
   set(entries "{{}, {}, {}},\n")
   foreach(path ${files})

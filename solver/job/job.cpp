@@ -134,6 +134,7 @@ class Job {
     result.seconds = status_.result.seconds;
     result.tablebase_seeds = plan_.splitting.table_seeds;
     if (status.done) return status;
+    status.left_out.insert(status.left_out.end(), unused_parts_.begin(), unused_parts_.end());
     status.units_left = std::ranges::count_if(queued_units(folder_), [&](const fs::path& file) {
       const auto found = answered_.find(file.stem());
       return found == answered_.end() || !found->second;
@@ -192,12 +193,20 @@ class Job {
   }
 
   bool take_parts(const UnitResult& result, fs::path file) {
-    const auto parts = parts_of(result, label_, file.replace_extension(".parts"), check_bits_);
+    file.replace_extension(".parts");
+    std::optional<Shelf> parts;
+    try {
+      parts = parts_of(result, label_, file, check_bits_);
+    } catch (const Failure& failure) {
+      unused_parts_.emplace_back(failure.what());
+      return false;
+    }
     if (!parts) {
-      if (result.complete() && result.task.certify &&
-          result.task.table_seeds == label_.endgame_seeds) {
-        status_.left_out.push_back(file.string() + " is missing or damaged");
-      }
+      if (!result.complete() || !result.task.certify) return false;
+      unused_parts_.push_back(file.string() + " is missing, damaged or for another table");
+      // A merge that reads no bits would take it for sound again.
+      std::error_code absent;
+      if (check_bits_) fs::rename(file, file.string() + ".damaged", absent);
       return false;
     }
     shelf_.add(*parts);
@@ -238,6 +247,7 @@ class Job {
   const ShelfLabel label_ =
       parts_label(goal().id(), goal().rules, goal().position.pits(), plan_.splitting.table_seeds);
   Shelf shelf_;
+  std::vector<std::string> unused_parts_;  // Why each is.
   JobStatus status_;
   std::function<void()> go_on_;
   std::optional<ProofTree> tree_;
@@ -248,6 +258,9 @@ class Job {
 
 JobStatus advance(const fs::path& folder, Plan plan, const std::atomic<bool>* cancel,
                   const fs::path& certificate = {}) {
+  if (plan.goal.book && (plan.splitting.certify || !certificate.empty())) {
+    throw InputError("a job that makes a book has no certificate");
+  }
   if (!certificate.empty() && !plan.splitting.certify) {
     throw InputError(fmt::format(
         "the units of {} write no certificate: repeat its split with --certify", folder.string()));
@@ -264,8 +277,6 @@ JobStatus advance(const fs::path& folder, Plan plan, const std::atomic<bool>* ca
 JobStatus split_job(const fs::path& folder, const Goal& goal, const Splitting& splitting,
                     std::span<const Proof> proofs, const std::atomic<bool>* cancel) {
   goal.check();
-  if (goal.book && splitting.certify)
-    throw InputError("a job that makes a book has no certificate");
   make_folder(folder);
   const auto foreign = [](const fs::path& file) {
     const std::string name = file.filename();
@@ -281,6 +292,7 @@ JobStatus split_job(const fs::path& folder, const Goal& goal, const Splitting& s
         fmt::format("{} holds another job: {}", folder.string(), plan.goal.to_string()));
   }
   const Splitting before = std::exchange(plan.splitting, splitting);
+  plan.splitting.certify |= before.certify;
   if (before.units != splitting.units) {
     plan.grain.reset();
     plan.issued.clear();

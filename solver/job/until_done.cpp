@@ -29,6 +29,7 @@ bool was_run_since_queued(const fs::path& unit) {
 
 Status work_until_done(const fs::path& folder, Worker& worker, const Request& request,
                        const Budget& run, const std::function<void(const JobStatus&)>& on_merge) {
+  std::string trouble;
   // Merges that changed nothing. After one, a unit is run even if it seems to have its result.
   for (int stuck = 0; !run.expired();) {
     const std::vector<fs::path> queue = queued_units(folder);
@@ -40,10 +41,11 @@ Status work_until_done(const fs::path& folder, Worker& worker, const Request& re
         if (stuck == 0 && was_run_since_queued(unit)) return;
         try {
           worker.run(unit, request, run);
-          worked = true;
-        } catch (const Failure&) {
-          if (fs::exists(unit)) throw;  // Otherwise a merge has found it needless.
+        } catch (const Failure& failure) {
+          // If it is gone, a merge has found it needless. The others go on in any case.
+          if (fs::exists(unit)) trouble = std::string(": ") + failure.what();
         }
+        worked = true;
       });
     }
     if (run.expired() || queued_units(folder) != queue) continue;
@@ -55,7 +57,7 @@ Status work_until_done(const fs::path& folder, Worker& worker, const Request& re
                           stuck = !others_work && queued_units(folder) == queue ? stuck + 1 : 0;
                         });
     if (done) return Status::Done;
-    if (stuck > 2) throw Failure("no unit of " + folder.string() + " was finished");
+    if (stuck > 2) throw Failure("no unit of " + folder.string() + " was finished" + trouble);
     if (!merged) std::this_thread::sleep_for(kPause);
   }
   return run.cancelled() ? Status::Cancelled : Status::OutOfBudget;

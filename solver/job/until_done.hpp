@@ -7,7 +7,7 @@
 namespace kalah::internal {
 
 /// Takes the units that no other has. When none is free it merges, without waiting for those that
-/// still run. Throws Failure if a unit fails, or the job gets no further.
+/// still run. Throws Failure if the job gets no further.
 Status work_until_done(const std::filesystem::path& folder, Worker& worker, const Request& request,
                        const Budget& run, const std::function<void(const JobStatus&)>& on_merge);
 

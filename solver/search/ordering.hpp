@@ -101,12 +101,17 @@ class Ordering {
     }
   }
 
-  /// The network's opinion of a question, after scouting as far as `reach`.
-  Scouted forecast(const Node& node, Margin beta, Score reach) const {
+  /// The network's opinion of a question, after scouting ever further until `visit()` says no.
+  Scouted forecast(const Node& node, Margin beta, const auto& visit) const {
     const Opinion opinion = opinion_of(node, beta);
-    const Scouted guess{confidence_ * (opinion.margin - border_of(node, beta)), opinion.cost,
-                        reach};
-    return scout_replies(node, beta, guess, [] { return true; }).value_or(guess);
+    Scouted guess{confidence_ * (opinion.margin - border_of(node, beta)), opinion.cost, 0};
+    Scouted found = guess;
+    for (; guess.reach <= std::min(longest_reach_, opinion.cost); guess.reach += 3 * kBit) {
+      const std::optional<Scouted> further = scout_replies(node, beta, guess, visit);
+      if (!further) break;
+      found = *further;
+    }
+    return found;
   }
 
  private:
@@ -211,7 +216,7 @@ class Ordering {
     constexpr Score kStep = 3 * kBit;
     constexpr Score kWorthAbove = 9 * kBit;
     const std::span<OpenMove> open = branches.open();
-    std::array<OpenMove, Pits> guesses;
+    std::array<OpenMove, Pits> guesses{};
     for (const OpenMove& move : open) guesses[move.index] = move;
     for (Score reach = 0; open[0].slack > -kLearnedWithin - extra_care(open[0].cost);) {
       const Score wanted = std::min(longest_reach_, (open[0].cost - kWorthAbove) * 15 / 16);
@@ -222,8 +227,9 @@ class Ordering {
       Score bar = open[0].priority - within;
       std::size_t count = 0;
       for (; count < open.size() && open[count].priority > bar; ++count) {
-        open[count] = guesses[open[count].index];
-        if (!scout(branches.moves[open[count].index], beta, reach, open[count], visit)) return;
+        OpenMove move = guesses[open[count].index];
+        if (!scout(branches.moves[move.index], beta, reach, move, visit)) return;
+        open[count] = move;
         if (count == 0) bar = std::min(bar, open[0].priority - within);
       }
       arrange(open.first(count), branches);

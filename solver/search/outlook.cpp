@@ -10,15 +10,21 @@ namespace {
 double nodes_for(const Knowledge& knowledge, Score cost) {
   const double excess = knowledge.guide.is_wide()               ? 1.5
                         : knowledge.rule_set.hoarding_is_safe() ? 18
-                        : knowledge.suits_bulk()                ? 25
+                        : knowledge.suits_bulk() ? 40
                                                                 : 6;
   return excess * std::exp2(1.0 * cost / kBit);
 }
 
-/// How far a scout of so many nodes looks.
-Score reach_of(double nodes) {
-  return static_cast<Score>(1.3 * kBit * std::log2(std::max(1.0, nodes / 2)));
-}
+/// What a scout asks before each node.
+struct ScoutLimit {
+  double most_nodes;
+  const Budget& budget;
+  mutable std::uint64_t nodes = 0;
+
+  bool operator()() const {
+    return static_cast<double>(++nodes) <= most_nodes && (nodes % 1024 != 0 || !budget.expired());
+  }
+};
 
 template <int Pits>
 class Sampler {
@@ -34,16 +40,16 @@ class Sampler {
 
  private:
   static constexpr double kSmallQuestion = kNodesEachPath / 4;
-  static constexpr double kScoutedEachPath = 100;
+  static constexpr double kScoutedEachPath = 200;
   static constexpr double kSearchedOverGuessed = 2;
 
   double walk(const TreeNode<Pits>& node, Margin beta, bool succeeds, double paths) {
     Branches<Pits> branches;
     if (tree_.expand(node, beta, 0, branches) >= beta || branches.count == 0) return 1;
     if (budget_.expired()) return 1;
-    Ordering<Pits>(knowledge_, knowledge_.guide, tree_, nullptr, true,
-                   succeeds ? reach_of(paths * kScoutedEachPath) : 0)
-        .sort(node, beta, 0, branches, [] { return true; });
+    Ordering<Pits>(knowledge_, knowledge_.guide, tree_, &scouted_, true)
+        .sort(node, beta, 0, branches,
+              ScoutLimit{succeeds ? paths * kScoutedEachPath : 0, budget_});
     const auto moves = branches.open().first(succeeds ? 1 : branches.count);
     const auto weight = [](const OpenMove& move) { return std::exp2(0.8 * move.cost / kBit); };
     double all = 0;
@@ -79,12 +85,13 @@ class Sampler {
   Knowledge& knowledge_;
   const Tree<Pits> tree_;
   Budget& budget_;
+  ScoutMemory scouted_;
 };
 
 }  // namespace
 
 Outlook outlook(const Knowledge& knowledge, const Position& position, Margin target,
-                double most_nodes) {
+                double most_nodes, const Budget& budget) {
   constexpr Score kSure = 16 * kSeed;
   if (const auto known = knowledge.answer(position, target)) {
     return {known->lower >= target ? kSure : -kSure, 0};
@@ -93,8 +100,9 @@ Outlook outlook(const Knowledge& knowledge, const Position& position, Margin tar
     const Tree<Pits> tree(knowledge);
     TreeNode<Pits> node;
     tree.locate(Board<Pits>::of(position), node);
-    const Scouted found = Ordering<Pits>(knowledge, knowledge.guide, tree, nullptr)
-                              .forecast(node, target - store_lead(position), reach_of(most_nodes));
+    const Scouted found =
+        Ordering<Pits>(knowledge, knowledge.guide, tree, nullptr)
+            .forecast(node, target - store_lead(position), ScoutLimit{most_nodes, budget});
     return Outlook{found.slack, nodes_for(knowledge, found.cost)};
   });
 }
@@ -106,7 +114,7 @@ Score priority(const Outlook& outlook) {
 
 double sampled_nodes(Knowledge& knowledge, const Position& position, Margin target, double paths,
                      Budget& budget) {
-  const Outlook seen = outlook(knowledge, position, target, 20 * paths);
+  const Outlook seen = outlook(knowledge, position, target, 200 * paths, budget);
   if (seen.nodes < paths * kNodesEachPath) return seen.nodes;
   return with_pits(position.pits(), [&]<int Pits>() {
     return Sampler<Pits>(knowledge, budget)

@@ -11,10 +11,10 @@ struct Outlook {
   double nodes;  ///< What prove() still needs, as Knowledge::nodes_visited counts.
 };
 
-/// On "is the value at least `target`?", by a scout of about `most_nodes` or fewer. It tells well
+/// On "is the value at least `target`?", by a scout of up to `most_nodes`. It tells well
 /// which of two questions is cheaper, but can be fifty times too high on a large one.
 Outlook outlook(const Knowledge& knowledge, const Position& position, Margin target,
-                double most_nodes);
+                double most_nodes, const Budget& budget = Budget());
 /// Of moves with these outlooks by a wide network, the highest is best tried first.
 Score priority(const Outlook& outlook);
 

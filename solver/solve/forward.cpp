@@ -37,12 +37,14 @@ constexpr double kCostOfEveryMove = 4;
 /// forecast has grown so many times since the last guess, and is so many times the work so far.
 constexpr double kGrowthWorthAGuess = 8;
 constexpr double kLeadWorthAGuess = 4;
-/// The root's moves that are guessed this near to a target are scouted, each in one node for so
+/// The root's moves that are guessed so far above a target are scouted, each in one node for so
 /// many spent, within these limits.
-constexpr Margin kRivalsWithin = 3;
+constexpr Margin kRivalsAbove = 1;
 constexpr double kNodesEachRootScout = 100;
 constexpr double kLeastRootScout = 1000;
 constexpr double kMostRootScout = 3e6;
+/// The move in hand keeps its place against one that looks a little cheaper.
+constexpr Score kLeadOfTheBegun = 2 * kSeed;
 /// What an easy bound may cost at first. It doubles whenever neither end moves.
 constexpr std::uint64_t kFirstNodesEachBound = 1024;
 
@@ -80,7 +82,7 @@ class ForwardSolve {
     for (node_limit_ = std::max(spent_before_ + kFirstNodes, growth_.due_at);;) {
       if (analysis_.run(asker(), budget_)) return true;
       if (too_deep_ || budget_.expired()) break;
-      remaining_.sample(budget_);
+      if (!request_.depth) remaining_.sample(budget_);
       const double expected = nodes_expected();
       const double nodes =
           std::max({2.0 * knowledge_.nodes_spent, expected, growth_.nodes_expected});
@@ -127,19 +129,19 @@ class ForwardSolve {
                    attempt_.guessing_for(nodes), budget_);
   }
 
-  /// Of the moves that may reach the target, the cheapest to prove goes first.
+  /// Of the moves that should reach the target, the cheapest to prove goes first.
   void arrange(std::vector<MoveValues::Option*>& open, Margin target) {
     const double scouted = nodes_so_far() / kNodesEachRootScout;
     const auto rivals = static_cast<std::size_t>(std::ranges::count_if(
-        open, [&](const auto* move) { return move->guess > (target - kRivalsWithin) * kSeed; }));
-    if (rivals < 2 || scouted < kLeastRootScout || budget_.seconds() + 1 > budget_.deadline) return;
+        open, [&](const auto* move) { return move->guess > (target + kRivalsAbove) * kSeed; }));
+    if (rivals < 2 || scouted < kLeastRootScout || budget_.expired()) return;
     std::array<Score, kMaxPits + 1> priorities{};
     parallel_for(attempt_.threads, rivals, [&](std::size_t i, int) {
       const Step& step = open[i]->step;
       Outlook seen = outlook(knowledge_, step.next, step.extra_turn ? target : 1 - target,
-                             std::min(scouted, kMostRootScout));
+                             std::min(scouted, kMostRootScout), budget_);
       if (!step.extra_turn) seen.slack = -seen.slack;
-      priorities[open[i]->pit] = priority(seen);
+      priorities[open[i]->pit] = priority(seen) + (open[i]->pit == begun_ ? kLeadOfTheBegun : 0);
     });
     std::ranges::stable_sort(std::span(open).first(rivals), std::greater(),
                              [&](const auto* move) { return priorities[move->pit]; });
@@ -194,6 +196,7 @@ class ForwardSolve {
     budget_.progress.activity = "finding a perfect game";
     for (const MoveValues::Option& option : analysis_.root.options) {
       if (option.step.next != position) continue;
+      begun_ = option.pit;
       budget_.progress.activity = fmt::format("is pit {} worth at least {:+}?", option.pit,
                                               option.step.extra_turn ? target : 1 - target);
     }
@@ -208,6 +211,7 @@ class ForwardSolve {
   const std::uint64_t spent_before_;
   const double forecast_;
   Forecast remaining_;
+  Pit begun_ = 0;  ///< The root's move that was last asked about.
   bool searching_ = false;
   std::uint64_t node_limit_ = 0;
   std::uint64_t guessed_for_ = kFirstNodes;

@@ -1,5 +1,7 @@
 #include "solve/prospect.hpp"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "solve/attempt.hpp"
@@ -25,7 +27,11 @@ Prospect prospect(const Settings& settings, const Position& position, const Requ
   Knowledge& knowledge = attempt.knowledge;
   MoveValues& root = attempt.analysis.root;
   Prospect found{settings.rules, position};
-  if (root.options.empty()) return found;
+  if (const auto fixed = settings.tablebase_seeds;
+      fixed && !Layout::addressable(position.pits(), *fixed)) {
+    throw InputError(fmt::format("no machine holds a table of {} seeds", *fixed));
+  }
+  if (attempt.answer_from_tables()) return found;
 
   const auto sampled = [&](double paths) -> Cost {
     return [&, paths](const Position& asked, Margin target) {

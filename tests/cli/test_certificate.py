@@ -1,5 +1,6 @@
 """The solver's certificates, confirmed by the checker and held against the naive solver."""
 
+import json
 import random
 import re
 import subprocess
@@ -202,6 +203,35 @@ class Certificates(ProgramTest):
         self.assertIn(b"stopped before the certificate was complete", notices)
         with self.assertRaisesRegex(AssertionError, "cut short"):
             verified("-", first + rest)
+
+    def test_a_killed_writer_goes_on_from_its_parts(self):
+        game = ("--pits", 4, "--seeds", 4, "--rules", "no-capture", "--tablebase-seeds", 6)
+        solve = ("solve", *game, "--no-cache", "--best-only", "--threads", 1)
+        solve += ("--certificate", "p", "--checker-memory", "17M")
+        process = self.start(*solve)
+        while sum(draft.stat().st_size for draft in self.dir.glob(".p.parts.*")) < 200_000:
+            self.assertIsNone(process.poll())
+        process.kill()
+        process.wait()
+        (draft,) = self.dir.glob(".p.parts.*")
+        draft.write_bytes(draft.read_bytes()[:-1])  # The last part is torn.
+        saved = draft.read_bytes()
+        done = self.kalah(*solve, "--format", "json")
+        self.assertIn("going on from the parts", done.stderr)
+        result = json.loads(done.stdout)
+        self.assertEqual(verified(self.dir / "p", memory="17M")[0][2:], (result["value"],) * 2)
+        self.assertEqual([file.name for file in self.dir.iterdir()], ["p"])
+
+        draft.write_bytes(saved)
+        self.assertIn("do not suit", self.kalah(*solve[:-1], "18M").stderr)
+        self.assertEqual(verified(self.dir / "p")[0][2:], (result["value"],) * 2)
+
+    def test_bulk_proofs_are_written_under_every_rule_that_has_them(self):
+        for rules in ("empty-capture+skip-origin", "standard+seed-stays+play-on", "standard"):
+            game = ("--rules", rules, "--pits", 6, "--seeds", 3, "--best-only", "--no-cache")
+            for options in (("--tablebase-seeds", 10), ("--checker-memory", "18M")):
+                result = self.json("solve", *game, *options, "--certificate", "p")
+                self.assertEqual(verified(self.dir / "p")[0][2:], (result["value"],) * 2)
 
     def test_boards_too_wide_for_a_key(self):
         for position in (

@@ -451,6 +451,37 @@ class InParts(CheckerTest):
         self.assertLess(passed, 30 * ROUNDS)
 
 
+class Journal(CheckerTest):
+    proof = Parts(game("standard"), "2,2,2/2,2,2/0,0", 12, endgames=4)
+
+    def noting(self, data, status):
+        return self.check(data, "--journal", self.dir / "notes", "-", status=status)
+
+    def test_a_check_goes_on_where_it_stopped(self):
+        whole, parts = self.proof.file(), len(self.proof.parts)
+        self.noting(self.proof.file(self.proof.parts[:5]), 1)
+        with open(self.dir / "notes", "a") as notes:
+            notes.write("123")
+        out = self.noting(whole, 0).stdout
+        self.assertIn(f"in {parts} parts, less the 5 that the journal", out)
+        self.assertEqual(out.splitlines()[1:], self.check(whole).stdout.splitlines()[1:])
+        self.assertIn(f"less the {parts - 1} that", self.noting(whole, 0).stdout)
+
+    def test_it_vouches_for_no_other_bytes(self):
+        whole = self.proof.file()
+        self.noting(whole, 0)
+        rng = random.Random(8)
+        for at in rng.sample(range(len(whole)), 60):
+            changed = whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]
+            for _ in range(2):
+                self.noting(changed, self.check(changed).returncode)
+
+    def test_another_file_is_left_alone(self):
+        (self.dir / "notes").write_text("mine\n")
+        self.assertIn("no journal", self.noting(self.proof.file(), 1).stderr)
+        self.assertEqual((self.dir / "notes").read_text(), "mine\n")
+
+
 class BadInput(CheckerTest):
     def setUp(self):
         super().setUp()

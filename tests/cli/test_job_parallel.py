@@ -27,10 +27,11 @@ class ParallelTest(DriverTest):
             'cd && unset XDG_CACHE_HOME && exec sh -c "$*"\n'
         )
         ssh.chmod(0o755)
-        self.kalah("job", "split", AWKWARD, *SMALL[:-1], 2, "--at-least", 0)
+        self.kalah("job", "split", AWKWARD, *SMALL[:-1], 2, "--at-least", 0, "--certify")
         printed = self.drive("job-parallel", AWKWARD, "--ssh", ssh, "-S", "2/far")
         self.assertIn("the value is at least 0.", printed)
         self.assertTrue((self.dir / "far/.cache/kalah/standard-4.table").exists())
+        self.kalah("job", "merge", AWKWARD, "--certificate", "p")
 
     def test_a_driver_stops_when_no_unit_finishes(self) -> None:
         self.kalah("job", "split", "job", *SMALL[:-1], 1)

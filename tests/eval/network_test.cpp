@@ -11,7 +11,8 @@ using namespace kalah::internal;
 
 TEST_CASE("every instruction set gives the same opinions") {
   const auto network = trained_network(Rules::EmptyCapture, 6);
-  REQUIRE(network);
+  const auto wide = trained_wide_network(Rules::EmptyCapture, 6);
+  REQUIRE((network && wide));
   std::vector<std::vector<Score>> opinions;
   for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
     hwy::SetSupportedTargetsForTest(targets & -targets);
@@ -23,13 +24,43 @@ TEST_CASE("every instruction set gives the same opinions") {
       Board<6> board;
       for (Seeds seed = 0; seed <= i; ++seed)
         (random() % 2 ? board.own : board.other).add(1 + random() % 6, 1);
-      const Opinion opinion = evaluator.opinion(board, i + 1, i / 2 + 1, 0);
-      scores.insert(scores.end(), {opinion.margin, opinion.cost, evaluator(board)});
+      for (const Evaluator& each : {evaluator, evaluator.widened(wide)}) {
+        const Opinion opinion = each.opinion(board, i + 1, i / 2 + 1, 0);
+        scores.insert(scores.end(), {opinion.margin, opinion.cost, each(board)});
+      }
     }
     CHECK(scores == opinions.front());
   }
   hwy::SetSupportedTargetsForTest(0);
   hwy::GetChosenTarget().DeInit();
+}
+
+TEST_CASE("every wide network loads, and knows the endgames better than counting does") {
+  for (const auto& [rules, pits] : {std::pair{Rules::Standard, 5},
+                                    {Rules::EmptyCapture, 6},
+                                    {Rules::Standard, 7},
+                                    {Rules::EmptyCapture, 8},
+                                    {Rules::Avalanche, 6},
+                                    {Rules::Avalanche, 7}}) {
+    INFO(name(rules), " ", pits);
+    const Evaluator wide(rules, nullptr, trained_wide_network(rules, pits));
+    REQUIRE(wide.is_wide());
+    Engine judge({.rules = rules, .threads = 1, .tablebase_seeds = 6});
+    std::mt19937 random(1);
+    std::array<Score, 2> errors{};
+    with_pits(pits, [&]<int Pits>() {
+      for (int i = 0; i < 60; ++i) {
+        Board<Pits> board;
+        for (Seeds seed = 0; seed < 20; ++seed)
+          (seed % 2 ? board.own : board.other).add(1 + random() % Pits, 1);
+        const Score value =
+            kSeed * judge.solve(board.position(), {.detail = Detail::BestMove}).bounds.lower;
+        errors[0] += std::abs(wide(board) - value);
+        errors[1] += std::abs(wide.plain(board) - value);
+      }
+    });
+    CHECK(errors[0] < errors[1]);
+  }
 }
 
 TEST_CASE("the shuffled ordering finds another proof, with a network or without") {

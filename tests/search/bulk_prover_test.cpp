@@ -58,6 +58,29 @@ TEST_CASE("the bulk prover proves no false claim, and nearly every true one that
   CHECK(proven > 0.9 * true_claims);
 }
 
+TEST_CASE("every move that the bulk prover names keeps its target") {
+  const Tablebase judge = endgames_of(Rules::Standard, 4, 22);
+  const Tablebase table = endgames_of(Rules::Standard, 4, 10);
+  if (!BulkProver::suits(definition(Rules::Standard), 4)) return;
+  const auto prover = BulkProver::make(table);
+  std::mt19937 random(2);
+  int named = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    Board<4> start;
+    for (Seeds seed = 0; seed < 22; ++seed)
+      (seed % 2 ? start.own : start.other).add(1 + random() % 4, 1);
+    if (!attempt_claim(*prover, start.position(), true, judge.probe(start) - trial % 3 * 2).proven)
+      continue;
+    for (const BulkChoice& choice : prover->choices()) {
+      const Position position = Board<4>{{choice.own}, {choice.other}}.position();
+      const Step step = play(Rules::Standard, position, choice.pit);
+      CHECK(for_mover(step, exactly(judge.value(step.next))).lower >= choice.target);
+      ++named;
+    }
+  }
+  CHECK(named > 1000);
+}
+
 TEST_CASE("the bulk prover laps the board rightly under every rule set that it serves") {
   for (const Rules rules : all_rules()) {
     if (!BulkProver::suits(definition(rules), 1)) continue;
