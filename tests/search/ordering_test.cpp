@@ -21,10 +21,10 @@ struct ScoutedBoard {
   }
 
   /// Returns the nodes that the scouts asked for, of which they get `most`.
-  int sort(int most) {
+  int sort(int most, bool wide) {
     int nodes = 0;
     tree.expand(node, beta, 0, branches);
-    Ordering<6>(knowledge, knowledge.guide, tree, &knowledge.scouted, true)
+    Ordering<6>(knowledge, wide ? knowledge.guide : knowledge.evaluator, tree, &knowledge.scouted, true)
         .sort(node, beta, 0, branches, [&] { return ++nodes <= most; });
     return nodes;
   }
@@ -42,11 +42,11 @@ struct ScoutedBoard {
 
 }  // namespace
 
-TEST_CASE("a costly move that should succeed is never tried first on the network's word alone") {
+TEST_CASE("a costly move that should succeed is never tried first on the small network's word alone") {
   int costly = 0;
   for (unsigned seed = 0; seed < 40; ++seed) {
     ScoutedBoard question(seed);
-    const int nodes = question.sort(0);
+    const int nodes = question.sort(0, false);
     const OpenMove& first = question.branches.queue[0];
     if (question.branches.count < 2 || first.slack < 0 || first.cost < 13 * kBit) continue;
     INFO(question.node.board.position().to_string());
@@ -58,14 +58,14 @@ TEST_CASE("a costly move that should succeed is never tried first on the network
 
 TEST_CASE("a scout that is cut short stops at once, and is not remembered as a whole one") {
   int cut = 0;
-  for (unsigned seed = 0; seed < 10; ++seed) {
+  for (unsigned seed = 0; seed < 20; ++seed) {
     ScoutedBoard question(seed);
-    const int nodes = question.sort(1);
+    const int nodes = question.sort(1, seed % 2 == 0);
     if (nodes <= 1 || question.branches.queue[0].cost < 13 * kBit) continue;
     INFO(question.node.board.position().to_string());
     CHECK(nodes == 2);
     CHECK_FALSE(question.is_remembered(question.branches.queue[0]));
-    question.sort(INT32_MAX);
+    question.sort(INT32_MAX, seed % 2 == 0);
     CHECK(std::ranges::any_of(question.branches.open(),
                               [&](const OpenMove& move) { return question.is_remembered(move); }));
     ++cut;

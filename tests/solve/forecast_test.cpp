@@ -20,9 +20,9 @@ TEST_CASE("a search's share done never falls, and watching it changes no node") 
     shares.push_back(progress.fraction);
   };
   const Result watched = Engine(settings).solve(
-      start, {.detail = Detail::BestMove, .at_least = 4, .on_progress = watch});
+      start, {.detail = Detail::BestMove, .at_least = 10, .on_progress = watch});
   CHECK(watched.nodes ==
-        Engine(settings).solve(start, {.detail = Detail::BestMove, .at_least = 4}).nodes);
+        Engine(settings).solve(start, {.detail = Detail::BestMove, .at_least = 10}).nodes);
   REQUIRE(shares.size() > 1);
   CHECK(std::ranges::is_sorted(shares));
   CHECK(shares.front() < shares.back());
