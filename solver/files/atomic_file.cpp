@@ -75,7 +75,7 @@ std::vector<fs::path> resumable_drafts(const fs::path& path) {
   return drafts;
 }
 
-AtomicFile::AtomicFile(const fs::path& path, bool resumable) : path_(path) {
+AtomicFile::AtomicFile(const fs::path& path, bool resumable, bool first) : path_(path) {
   struct stat existing {};
   const bool exists = stat(path.c_str(), &existing) == 0;
   if (exists && !S_ISREG(existing.st_mode)) {
@@ -95,7 +95,7 @@ AtomicFile::AtomicFile(const fs::path& path, bool resumable) : path_(path) {
     if (!descriptor_.is_open() && errno != EEXIST) fail();
   }
   flock(descriptor_.number(), LOCK_EX);
-  if (resumable) take_over_draft();
+  if (resumable && !first) take_over_draft();
   if (exists) fchmod(descriptor_.number(), existing.st_mode & 0777);
 }
 

@@ -21,8 +21,10 @@ std::vector<std::filesystem::path> resumable_drafts(const std::filesystem::path&
 class AtomicFile {
  public:
   /// A `resumable` draft is not cleared away after a kill. The next one of the same file on this
-  /// host takes it over, and starts with its bytes.
-  explicit AtomicFile(const std::filesystem::path& path, bool resumable = false);
+  /// host takes it over, and starts with its bytes. That takes a search of the folder, which one
+  /// that is known to be the `first` is spared.
+  explicit AtomicFile(const std::filesystem::path& path, bool resumable = false,
+                      bool first = false);
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();

@@ -27,8 +27,10 @@ constexpr int kLaterRoundsFiner = 100;
 constexpr int kTooLargeFiner = 200;
 /// A unit's budget, over what the largest of the first round is expected to take, and at least.
 constexpr double kBudgetOverExpected = 3;
-constexpr double kLeastBudget = 1e6;
+constexpr double kLeastBudget = 250'000;
 constexpr double kMostBudget = 1e18;
+/// What is expected to take one in so many of the budget is not divided further.
+constexpr double kFinestDivision = 10;
 /// To keep to the budget, a round may have so many times the units that were asked for.
 constexpr std::size_t kMostUnitsOverWanted = 4;
 /// At the default look-ahead, a question is sampled by one path for so many nodes that it seems to
@@ -290,7 +292,11 @@ const ProofTree::Edge* ProofTree::likeliest(std::span<const Edge* const> open,
 void ProofTree::collect(Node& node, Margin target, int largest, Frontier& frontier) {
   if (!frontier.seen.emplace(&node, target).second) return;
   const double border = target - step_ / 2.0;
-  if (node.too_large) largest = std::min(largest, expected_size(node, target) - kTooLargeFiner);
+  if (node.too_large) {
+    // A unit may have been thought tiny, and its parts are then no better judged.
+    const auto least = static_cast<int>(kSizePerLog * std::log1p(unit_nodes() / kFinestDivision));
+    largest = std::min(largest, std::max(least, expected_size(node, target) - kTooLargeFiner));
+  }
   if (node.edges.empty()) {
     const int size = expected_size(node, target);
     frontier.entries.push_back(

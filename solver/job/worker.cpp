@@ -109,9 +109,8 @@ Status prove(Engine& engine, const Unit& unit, const fs::path& checkpoint, Reque
 
 /// A hint may have spared the search that the parts now need.
 Status write_unit_parts(Engine& engine, const Unit& unit, const UnitResult& result,
-                        const ShelfLabel& label, const fs::path& file, const Request& request) {
+                        const ShelfLabel& label, ShelfDraft draft, const Request& request) {
   const Lemma lemma = lemma_of(result);
-  ShelfDraft draft(file);
   draft.start(label);
   const std::uint64_t nodes = std::max(result.nodes, unit.hints.empty() ? 0 : unit.task.most_nodes);
   if (!engine.certify(header_for(unit.task.rules, lemma.board, label), lemma,
@@ -173,6 +172,7 @@ Status Worker::run(const fs::path& file, Request request, const Budget& run) {
     return Status::Done;
   }
   result.task = task;
+  const bool first_run = !fs::exists(checkpoint);
 
   Settings settings = given_;
   settings.rules = task.rules;
@@ -197,7 +197,8 @@ Status Worker::run(const fs::path& file, Request request, const Budget& run) {
   if (status == Status::Cancelled) return status;
   if (status == Status::Done && task.certify) {
     request.seconds = within(run);
-    const Status written = write_unit_parts(*engine_, unit, result, label, parts, request);
+    const Status written =
+        write_unit_parts(*engine_, unit, result, label, ShelfDraft(parts, first_run), request);
     if (written != Status::Done) return written;
   }
 

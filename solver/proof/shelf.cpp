@@ -126,8 +126,8 @@ void Shelf::add(const Shelf& other) {
   largest_ = std::max(largest_, other.largest_);
 }
 
-ShelfDraft::ShelfDraft(const std::filesystem::path& path)
-    : file_(path, true), earlier_(file_.draft(), true) {}
+ShelfDraft::ShelfDraft(const std::filesystem::path& path, bool first)
+    : file_(path, true, first), earlier_(file_.draft(), true) {}
 
 void ShelfDraft::start(const ShelfLabel& label) {
   if (earlier_.label() != label) earlier_ = {};

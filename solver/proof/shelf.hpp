@@ -60,7 +60,8 @@ class Shelf {
 /// outlasts a kill, and which the next of the same `path` on this host takes over.
 class ShelfDraft {
  public:
-  explicit ShelfDraft(const std::filesystem::path& path);
+  /// The `first` of its path does not look for an earlier one.
+  explicit ShelfDraft(const std::filesystem::path& path, bool first = false);
 
   /// What an earlier run left.
   const Shelf& earlier() const { return earlier_; }

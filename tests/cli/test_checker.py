@@ -459,7 +459,7 @@ class Journal(CheckerTest):
 
     def test_a_check_goes_on_where_it_stopped(self):
         whole, parts = self.proof.file(), len(self.proof.parts)
-        self.noting(self.proof.file(self.proof.parts[:5]), 1)
+        self.noting(b"lemma ".join(whole.split(b"lemma ")[:6]), 1)
         with open(self.dir / "notes", "a") as notes:
             notes.write("123")
         out = self.noting(whole, 0).stdout

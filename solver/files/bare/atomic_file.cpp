@@ -6,7 +6,7 @@ namespace kalah::internal {
 void clear_abandoned_drafts(const std::filesystem::path&) {}
 std::vector<std::filesystem::path> resumable_drafts(const std::filesystem::path&) { return {}; }
 
-AtomicFile::AtomicFile(const std::filesystem::path& path, bool) {
+AtomicFile::AtomicFile(const std::filesystem::path& path, bool, bool) {
   path_ = path;
   fail();
 }
