@@ -36,7 +36,8 @@ TEST_CASE("every instruction set gives the same opinions") {
 }
 
 TEST_CASE("every wide network loads, and knows the endgames better than counting does") {
-  for (const auto& [rules, pits] : {std::pair{Rules::Standard, 5},
+  for (const auto& [rules, pits] : {std::pair{Rules::EmptyCapture, 4},
+                                    {Rules::Standard, 5},
                                     {Rules::EmptyCapture, 6},
                                     {Rules::Standard, 7},
                                     {Rules::EmptyCapture, 8},
