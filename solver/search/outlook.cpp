@@ -10,7 +10,7 @@ namespace {
 double nodes_for(const Knowledge& knowledge, Score cost) {
   const double excess = knowledge.guide.is_wide()               ? 1.5
                         : knowledge.rule_set.hoarding_is_safe() ? 18
-                        : knowledge.suits_bulk() ? 40
+                        : knowledge.suits_bulk()                ? 40
                                                                 : 6;
   return excess * std::exp2(1.0 * cost / kBit);
 }

@@ -24,7 +24,8 @@ struct ScoutedBoard {
   int sort(int most, bool wide) {
     int nodes = 0;
     tree.expand(node, beta, 0, branches);
-    Ordering<6>(knowledge, wide ? knowledge.guide : knowledge.evaluator, tree, &knowledge.scouted, true)
+    Ordering<6>(knowledge, wide ? knowledge.guide : knowledge.evaluator, tree, &knowledge.scouted,
+                true)
         .sort(node, beta, 0, branches, [&] { return ++nodes <= most; });
     return nodes;
   }
@@ -42,7 +43,8 @@ struct ScoutedBoard {
 
 }  // namespace
 
-TEST_CASE("a costly move that should succeed is never tried first on the small network's word alone") {
+TEST_CASE(
+    "a costly move that should succeed is never tried first on the small network's word alone") {
   int costly = 0;
   for (unsigned seed = 0; seed < 40; ++seed) {
     ScoutedBoard question(seed);
