@@ -36,13 +36,15 @@ TEST_CASE("every instruction set gives the same opinions") {
 }
 
 TEST_CASE("every wide network loads, and knows the endgames better than counting does") {
-  for (const auto& [rules, pits] : {std::pair{Rules::EmptyCapture, 4},
-                                    {Rules::Standard, 5},
-                                    {Rules::EmptyCapture, 6},
-                                    {Rules::Standard, 7},
-                                    {Rules::EmptyCapture, 8},
-                                    {Rules::Avalanche, 6},
-                                    {Rules::Avalanche, 7}}) {
+  for (const auto& game : {std::pair{Rules::EmptyCapture, 4},
+                           {Rules::Standard, 5},
+                           {Rules::EmptyCapture, 6},
+                           {Rules::Standard, 7},
+                           {Rules::EmptyCapture, 8},
+                           {Rules::Avalanche, 6},
+                           {Rules::Avalanche, 7}}) {
+    const Rules rules = game.first;
+    const int pits = game.second;
     INFO(name(rules), " ", pits);
     const Evaluator wide(rules, nullptr, trained_wide_network(rules, pits));
     REQUIRE(wide.is_wide());
