@@ -52,7 +52,14 @@ test("a result is what solve prints", async (t) => {
     [{ bestOnly: true }, ["--best-only"]],
     [{ atLeast: 7 }, ["--at-least", 7]],
   ];
-  const timeless = (result) => ({ ...result, seconds: 0, nodes: 0, tablebase_seeds: 0 });
+  // The native solver has other networks, and so may find another of the perfect games.
+  const timeless = (result) => ({
+    ...result,
+    line: result.line && result.line.split(" ")[0],
+    seconds: 0,
+    nodes: 0,
+    tablebase_seeds: 0,
+  });
   for (const [options, flags] of cases) {
     solver.configure({ rules: "standard" });
     const expected = nativeJson(
