@@ -52,9 +52,10 @@ test("a result is what solve prints", async (t) => {
     [{ bestOnly: true }, ["--best-only"]],
     [{ atLeast: 7 }, ["--at-least", 7]],
   ];
-  // The native solver has other networks, and so may find another of the perfect games.
+  // The native solver has other networks, so its guess and its perfect game may differ.
   const timeless = (result) => ({
     ...result,
+    estimate: typeof result.estimate,
     line: result.line && result.line.split(" ")[0],
     seconds: 0,
     nodes: 0,
