@@ -467,6 +467,12 @@ class Journal(CheckerTest):
         self.assertEqual(out.splitlines()[1:], self.check(whole).stdout.splitlines()[1:])
         self.assertIn(f"less the {parts - 1} that", self.noting(whole, 0).stdout)
 
+    def test_the_fixture(self):
+        name = DATA / "formats/standard-3x3"
+        (self.dir / "notes").write_bytes(name.with_suffix(".v1.notes").read_bytes())
+        out = self.noting(name.with_suffix(".v2.certificate").read_bytes(), 0).stdout
+        self.assertIn("that the journal vouches for", out)
+
     def test_it_vouches_for_no_other_bytes(self):
         whole = self.proof.file()
         self.noting(whole, 0)

@@ -8,6 +8,7 @@
 #include "input/position_reader.hpp"
 #include "job/job.hpp"
 #include "play/kgp_syntax.hpp"
+#include "proof/shelf.hpp"
 #include "solve/checkpoint.hpp"
 #include "study/journal.hpp"
 #include "support/files.hpp"
@@ -200,6 +201,15 @@ void unit(std::string_view input) {
   accepted([&] { read_unit(resealed(input, kUnitFile)).task.name(); });
 }
 
+void shelf(std::string_view input) {
+  accepted([&] {
+    const Shelf listed(as_file(input), true);
+    for (const Lemma& lemma : listed.lemmas()) {
+      require(listed.read(&lemma, 0).has_value(), "a listed part cannot be read");
+    }
+  });
+}
+
 /// Into the job that the stored result of format version 1 belongs to.
 void result(std::string_view input) {
   static const bool planned =
@@ -215,11 +225,13 @@ void result(std::string_view input) {
 
 const std::map<std::string_view, Target>& targets() {
   static const std::map<std::string_view, Target> all{
-      {"notation", notation}, {"options", options},       {"positions", positions},
-      {"protocol", protocol}, {"envelope", envelope},     {"table", table},
-      {"book", book},         {"checkpoint", checkpoint}, {"plan", plan},
-      {"unit", unit},         {"result", result},         {"games", games},
-      {"journal", journal}};
+      {"notation", notation},   {"options", options},
+      {"positions", positions}, {"protocol", protocol},
+      {"envelope", envelope},   {"table", table},
+      {"book", book},           {"checkpoint", checkpoint},
+      {"plan", plan},           {"unit", unit},
+      {"result", result},       {"games", games},
+      {"journal", journal},     {"shelf", shelf}};
   return all;
 }
 
