@@ -73,6 +73,8 @@ class Generator {
     }
   }
 
+  bool touches_ahead = false;  ///< Whether each total brings the next one's pages into memory.
+
   /// Whether it finished.
   bool fill_total(Seeds seeds) {
     fraction_ =
@@ -105,6 +107,7 @@ class Generator {
     const auto few = [&](std::size_t chain) { return seeds / 2 - static_cast<Seeds>(chain); };
     Chains pairs{
         {}, static_cast<int>(pair_scratch_.size()), [&](const ChainTask& part, int member) {
+          if (few(part.chain) == 0) return touch(seeds + 1, part.task);
           const BlockPair pair{few(part.chain), seeds - few(part.chain),
                                pair_scratch_[part.slot].data()};
           fillers_[member]->fill(pair, part.stage, part.task);
@@ -112,7 +115,17 @@ class Generator {
     for (std::size_t chain = 0; few(chain) > 0; ++chain) {
       pairs.tasks.push_back(fillers_[0]->stages(few(chain), seeds - few(chain)));
     }
+    // A first touch can take milliseconds, which here delay no stage of the next total.
+    if (touches_ahead && seeds < layout_.max_seeds()) {
+      pairs.tasks.push_back({(end_of(seeds + 1) - end_of(seeds)) / kHugePage + 1});
+    }
     run_chains(pairs, team(seeds), meter_);
+  }
+
+  std::uint64_t end_of(Seeds total) const { return layout_.block(0, total + 1); }
+  void touch(Seeds total, std::size_t huge_page) {
+    const std::uint64_t at = end_of(total - 1) + huge_page * kHugePage;
+    if (at + Layout::kPadding < end_of(total) && keep_going()) table_[at + Layout::kPadding] = 0;
   }
 
   bool keep_going() {
@@ -216,6 +229,7 @@ Seeds generate(const Layout& layout, std::uint8_t* table, Seeds done, int thread
                const std::function<void(Seeds)>& on_total, ParallelMeter* meter) {
   budget.progress.activity = fmt::format("building the {}-seed endgame table", layout.max_seeds());
   Generator generator(layout, table, threads, budget, meter);
+  generator.touches_ahead = threads > 1 && !on_total;  // A file's pages are kept few.
   while (done < layout.max_seeds() && generator.fill_total(done + 1)) {
     ++done;
     if (on_total) on_total(done);
