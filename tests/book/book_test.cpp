@@ -29,7 +29,7 @@ Settings settings(Rules rules = Rules::Standard, int threads = 1) {
   return {.rules = rules, .threads = threads, .memory = 128 << 20};
 }
 
-struct Shelf {
+struct BookShelf {
   support::TempDir dir;
 
   fs::path build(const std::string& name, const BookPlan& plan, const Settings& with = settings()) {
@@ -110,7 +110,8 @@ std::size_t published_rows_in(const Book& book) {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Shelf, "a book holds just its plan's positions, with the naive solver's values") {
+TEST_CASE_FIXTURE(BookShelf,
+                  "a book holds just its plan's positions, with the naive solver's values") {
   using enum BookSide;
   for (const char* text :
        {"empty-capture", "standard", "no-capture", "avalanche", "beach",
@@ -137,7 +138,7 @@ TEST_CASE_FIXTURE(Shelf, "a book holds just its plan's positions, with the naive
   }
 }
 
-TEST_CASE_FIXTURE(Shelf, "every way to a book gives the same bytes") {
+TEST_CASE_FIXTURE(BookShelf, "every way to a book gives the same bytes") {
   for (const BookPlan& plan : {BookPlan{kStart, 4}, BookPlan{kStart, 4, BookSide::Both, true},
                                BookPlan{kStart, 6, BookSide::First, true}}) {
     INFO(plan.to_string());
@@ -177,7 +178,7 @@ TEST_CASE_FIXTURE(Shelf, "every way to a book gives the same bytes") {
   }
 }
 
-TEST_CASE_FIXTURE(Shelf, "results solved elsewhere make the same book") {
+TEST_CASE_FIXTURE(BookShelf, "results solved elsewhere make the same book") {
   const BookPlan plan{kStart, 3};
   Solver solver(settings());
   std::vector<Result> results;
@@ -195,7 +196,7 @@ TEST_CASE_FIXTURE(Shelf, "results solved elsewhere make the same book") {
                        Contains("missing"), Failure);
 }
 
-TEST_CASE_FIXTURE(Shelf, "merging keeps every plan, in any order, and names what conflicts") {
+TEST_CASE_FIXTURE(BookShelf, "merging keeps every plan, in any order, and names what conflicts") {
   const fs::path first = build("first", {kStart, 6, BookSide::First, true});
   const fs::path full = build("full", {kStart, 2});
   const fs::path other = build("other", {Position::start(3, 2), 2});
@@ -224,7 +225,7 @@ TEST_CASE_FIXTURE(Shelf, "merging keeps every plan, in any order, and names what
   CHECK(read_file(dir / "merged") == bytes);
 }
 
-TEST_CASE_FIXTURE(Shelf, "verify catches any one wrong value under a valid checksum") {
+TEST_CASE_FIXTURE(BookShelf, "verify catches any one wrong value under a valid checksum") {
   for (const bool best_only : {false, true}) {
     const fs::path file = build(best_only ? "best" : "all", {kStart, 2, BookSide::Both, best_only});
     const BookFile book(file);
@@ -243,7 +244,7 @@ TEST_CASE_FIXTURE(Shelf, "verify catches any one wrong value under a valid check
   }
 }
 
-TEST_CASE_FIXTURE(Shelf, "verify catches a wrong best move, a gap and a stray position") {
+TEST_CASE_FIXTURE(BookShelf, "verify catches a wrong best move, a gap and a stray position") {
   const auto refused = [](const fs::path& file, const char* cause) {
     CHECK_THROWS_WITH_AS(verify_book(BookFile(file), settings(), kEveryLeaf), Contains(cause),
                          Failure);
@@ -290,7 +291,7 @@ TEST_CASE("best moves that go round for ever cannot be worth anything") {
   }
 }
 
-TEST_CASE_FIXTURE(Shelf, "an altered book under a valid checksum is refused or stays legal") {
+TEST_CASE_FIXTURE(BookShelf, "an altered book under a valid checksum is refused or stays legal") {
   fs::path file;
   SUBCASE("of values") { file = build("book", {kStart, 1}); }
   SUBCASE("with a promise") { file = support::data_file("formats/complete.v3.book"); }
@@ -343,8 +344,8 @@ TEST_CASE("a book of format version 1 still opens") {
   CHECK(book.size() == walk.boards.size());
 }
 
-TEST_CASE_FIXTURE(Shelf, "a new book agrees with the published one" *
-                             support::NeedsPublished{"cmancala-book.tsv"}) {
+TEST_CASE_FIXTURE(BookShelf, "a new book agrees with the published one" *
+                                 support::NeedsPublished{"cmancala-book.tsv"}) {
   const support::Table rows = support::published("cmancala-book.tsv");
   // Each build adds to the one book: first the cheap ends of the published games, then the start.
   for (const auto& row : rows) {
