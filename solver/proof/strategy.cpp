@@ -206,25 +206,34 @@ class StrategyWriter {
     }
     if (free.second != 0) return {free.second, false};
 
+    // Other threads write to the tables, so a single look finds a proven move or lists the rest.
     const Tree<Pits> tree(knowledge_);
     std::pair<Score, Pit> proven{INT32_MIN, 0};
-    for (const TreeMove<Pits>& move : moves.legal()) {
-      if (!is_leaf(move.node.board) && move.back_up(tree.look_up(move.node)).lower >= target) {
+    Branches<Pits> branches;
+    for (int i = moves.count - 1; i >= 0; --i) {
+      const TreeMove<Pits>& move = moves.all[i];
+      if (is_leaf(move.node.board)) continue;
+      const Bounds known = move.back_up(tree.look_up(move.node));
+      if (known.lower >= target) {
         proven = std::max(proven, {plain_priority(move), move.pit});
+      } else if (known.upper >= target) {
+        branches.moves[branches.count] = move;
+        branches.queue[branches.count] = {branches.count, 0, 0, 0};
+        ++branches.count;
       }
     }
-    return proven.second != 0 ? Choice{proven.second, false} : search_for_move(board, target);
+    if (proven.second != 0) return {proven.second, false};
+    return search_for_move(board, target, branches);
   }
 
-  /// Tries the moves as the prover would.
-  [[gnu::noinline]] Choice search_for_move(const Board<Pits>& board, Margin target) {
+  /// Tries the open moves as the prover would.
+  [[gnu::noinline]] Choice search_for_move(const Board<Pits>& board, Margin target,
+                                           Branches<Pits>& branches) {
     const bool for_bulk = knowledge_.suits_bulk();
-    Branches<Pits> branches;
     {
       const Tree<Pits> tree(knowledge_);
       TreeNode<Pits> node;
       tree.locate(board, node);
-      tree.expand(node, target, 0, branches);
       Ordering<Pits>(knowledge_, knowledge_.guide, tree, &knowledge_.scouted, for_bulk)
           .sort(node, target, 0, branches, [] { return true; });
     }

@@ -1,6 +1,9 @@
 // Small enough to run under a race detector, and large enough to make the threads share work.
 #include <doctest/doctest.h>
 
+#include "platform/team.hpp"
+#include "proof/strategy.hpp"
+#include "search/prover.hpp"
 #include "solve/engine.hpp"
 
 using namespace kalah;
@@ -18,6 +21,27 @@ TEST_CASE("threads that share one search agree with one thread") {
       CHECK(together.moves[i].bounds == alone.moves[i].bounds);
     }
   }
+}
+
+TEST_CASE("a strategy is written while other threads prove its moves") {
+  const Rules rules = Rules::NoCapture;
+  const Position position = Position::start(3, 3);
+  const Bounds value = Engine({.rules = rules, .threads = 1}).solve(position, {}).bounds;
+  const CertificateHeader header{.rules = rules, .position = position, .claims = {{0, value}}};
+  // The table keeps forgetting, so the writers keep asking the same questions.
+  Knowledge knowledge({.rules = rules}, {.transposition_bytes = 256}, position.pits(), 4, 1e8);
+  const auto ask = [&](const Position& next, Margin target) {
+    Budget budget;
+    return prove(knowledge, next, target, {}, budget).bounds.value();
+  };
+  const StrategySource source{header, knowledge, knowledge.solitaire, ask};
+  CHECK_NOTHROW(run_team(4, [&](int) {
+    for (int round = 0; round < 300; ++round) {
+      ShownBounds shown(knowledge.index, 0, 1e7);
+      Part part;
+      write_strategy(source, shown, part, [] {});
+    }
+  }));
 }
 
 TEST_CASE("positions solved side by side agree with those solved one by one") {
