@@ -1,23 +1,23 @@
 """Has kalah-check confirm a row of the atlas, and reads what it printed."""
 
 import hashlib
+import json
 import re
 import shlex
+import shutil
 import subprocess
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .solver import solve
-from .table import Atlas, Row, start_position, values_in
+from .solver import Answer, answers, space_of
+from .table import Atlas, Row, replace, start_position, values_in
 
 VERIFIED = re.compile(r"^verified (\S+) (\S+) ", re.MULTILINE)
 CLAIM = re.compile(r"^  the value(?: of pit (\d+))? is \D+?(-?\d+)(?: to (-?\d+))?$", re.MULTILINE)
 PROVED = re.compile(r"verified (\S+) (\S+) (-?\d+) (-?\d+)")
 START = 0  # In place of a pit: the position itself.
 
-Options = Mapping[str, str | None]  # Of solve; a flag has no value.
 Reporter = Callable[[str], str]  # What kalah-check printed about a position.
 
 
@@ -78,25 +78,39 @@ def enter_verified(atlas: Atlas, report: str) -> None:
         atlas.put(row)
 
 
-def checker_report(build: Path, rules: str, position: str, options: Options) -> str:
-    """Writes a certificate. Gives its command, size and hash, and what kalah-check prints of it."""
-    words = [f"--rules={rules}", f"--position={position}", "--no-cache"]
-    words += [name if value is None else f"{name}={value}" for name, value in options.items()]
-    limit = ["--memory", size] if (size := options.get("--checker-memory")) else []
-    with tempfile.TemporaryDirectory(dir=build) as folder:
-        proof = Path(folder) / "proof"
-        solve([str(build / "solve")], *words, f"--certificate={proof}")
-        command = [str(build / "kalah-check"), *limit, str(proof)]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+def checked_solve(build: Path, rules: str, position: str, options: list[str]) -> tuple[Answer, str]:
+    """Writes a certificate. Gives its command, size and hash, and what kalah-check prints of it.
+
+    For a proof in parts, the same call goes on after a kill.
+    """
+    words = [f"--rules={rules}", f"--position={position}", "--no-cache", *options]
+    name = hashlib.sha256(shlex.join(words).encode()).hexdigest()[:16]
+    check = ["kalah-check"]
+    if size := space_of(shlex.join(options)).checker_memory:
+        words.append("--checkpoint=saved")
+        check += ["--memory", size, "--journal", "notes"]
+    words.append("--certificate=proof")
+    check.append("proof")
+    build = build.resolve()
+    folder = build / "atlas" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (answer := folder / "answer").exists():
+        replace(answer, json.dumps(answers([str(build / "solve"), *words], (0,), folder)[0]))
+    command = [str(build / check[0]), *check[1:]]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode < 0:
+        raise ValueError(f"kalah-check was killed; its work is kept in {folder}")
+    try:
         if done.returncode != 0:
             raise ValueError(f"kalah-check refuses {rules} {position}: {done.stderr.strip()}")
-        with proof.open("rb") as file:
+        with (folder / "proof").open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return (
-            f"$ solve {shlex.join(words)} --certificate=proof && "
-            f"{shlex.join(['kalah-check', *limit, 'proof'])}\n"
-            f"The proof has {proof.stat().st_size} bytes and the SHA-256 {digest}.\n{done.stdout}"
-        )
+            return json.loads(answer.read_bytes()), (
+                f"$ solve {shlex.join(words)} && {shlex.join(check)}\n"
+                f"The proof has {file.tell()} bytes and the SHA-256 {digest}.\n{done.stdout}"
+            )
+    finally:
+        shutil.rmtree(folder)
 
 
 def first_turns(
@@ -119,9 +133,24 @@ def first_turns(
             yield (*played, pit), values[pit]
 
 
-def certified_move(row: Row, report_on: Reporter) -> int:
-    """Requires kalah-check's reports to confirm the row. Gives a best move that they prove."""
+def require_value_alone(row: Row, report: str) -> None:
+    """Requires the row's winning bound, or its value under the pie rule."""
+    claims = claims_on(row.rules + "+pie-turn" * row.pie, start_position(row.key), report)
+    bound = row.winning_bound or 0
+    if not any(
+        (claim.lower >= row.lower or bound < 0) and (claim.upper <= row.upper or bound > 0)
+        for claim in claims
+        if claim.pit == START
+    ):
+        raise ValueError(f"kalah-check does not confirm {row.command}")
+
+
+def certified_move(row: Row, report_on: Reporter) -> int | None:
+    """Requires kalah-check's reports to confirm the row. Gives the best move that it may name."""
     start = start_position(row.key)
+    if row.certificate == "value-certificate":
+        require_value_alone(row, report_on(start))
+        return row.best_move
     if not row.pie:
         moves = exact_values(list(claims_on(row.rules, start, report_on(start))))
         return require_values(row, moves.pop(START, None), moves)
@@ -138,4 +167,4 @@ def certified_move(row: Row, report_on: Reporter) -> int:
 
 def enter_certified(row: Row, report_on: Reporter) -> None:
     row.best_move = certified_move(row, report_on)
-    row.add_check("certificate")
+    row.add_check(row.certificate)

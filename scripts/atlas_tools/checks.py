@@ -1,15 +1,13 @@
 """Checks the atlas's values against print, a certificate, a second solve and the naive solver."""
 
-import argparse
 import csv
 import math
 import re
-import shlex
 import subprocess
 from pathlib import Path
 
-from .certificates import Options, checker_report, enter_certified
-from .solver import Answer, solve
+from .certificates import checked_solve, enter_certified
+from .solver import Answer, solve, space_of
 from .table import Key, Row, preset_of, start_options, start_position, values_in
 
 # The naive solver keeps every board that it meets, and under beach revises them many times.
@@ -22,14 +20,6 @@ PUBLISHED_COLUMNS = {"rules", "pits", "seeds", "result", "value"}
 SIGNS = {"win": 1, "draw": 0, "loss": -1}
 
 Published = dict[Key, tuple[int, int | None]]  # The value's sign, and the value if it is given.
-
-
-def space_of(command: str) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("--on-disk", action="store_true")
-    parser.add_argument("--memory")
-    parser.add_argument("--cache-dir")
-    return parser.parse_known_args(shlex.split(command))[0]
 
 
 def table_options(command: str) -> list[str]:
@@ -133,10 +123,10 @@ class Checker:
     def confirm(self, row: Row, report: str | None = None) -> bool:
         """Enters the independent check of a row, from `report` or else by running it if quick."""
         if report is None:
-            due = row.certifiable and not row.passed("certificate")
+            due = row.certifiable and not row.passed(row.certificate)
             if not due or row.seconds > self.certified_seconds:
                 return False
-            self.prove(row, {})
+            self.prove(row, [])
         elif preset_of(row.rules) == "beach":
             require_confirmed(row, report)
             row.add_check("second-method")
@@ -145,18 +135,20 @@ class Checker:
             enter_certified(row, lambda _: printed)
         return True
 
-    def prove(self, row: Row, options: Options) -> str:
+    def prove(self, row: Row, options: list[str]) -> str:
         """Certifies a row, and gives the transcript. Its own memory stands unless one is given."""
         if not row.certifiable:
             raise ValueError(f"{row.command} has no certificate: see results/README.md")
-        given = dict.fromkeys([] if row.pie else row.detail_options)
-        if memory := space_of(row.command).memory:
-            given["--memory"] = memory
-        given.update(options)
+        if row.pie:
+            given = [] if row.turn_values else ["--pie"]
+        else:
+            given = row.detail_options
+        if (memory := space_of(row.command).memory) and not space_of(" ".join(options)).memory:
+            given.append(f"--memory={memory}")
         transcript = []
 
         def report_on(position: str) -> str:
-            transcript.append(checker_report(self.build, row.rules, position, given))
+            transcript.append(checked_solve(self.build, row.rules, position, given + options)[1])
             return transcript[-1]
 
         enter_certified(row, report_on)

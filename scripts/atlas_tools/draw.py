@@ -7,7 +7,14 @@ INTRODUCTION = """# Atlas: first turns and house rules
 Values for the first player, from [atlas.csv](atlas.csv). The best is bold, and "(once)" marks a
 value that no [check](README.md#how-a-value-is-checked) has confirmed.
 """
-CONFIRMING = {"certificate", "verified", "second-solve", "second-method", "published-value"}
+CONFIRMING = {
+    "certificate",
+    "value-certificate",
+    "verified",
+    "second-solve",
+    "second-method",
+    "published-value",
+}
 FIRST_TURN_SEEDS = (3, 4, 5, 6)
 FIRST_TURN_RULES = ("empty-capture", "standard")
 SEEDS_SHOWN = 10
@@ -69,6 +76,13 @@ def shade(row: Row) -> str:
     return "#" + "".join(f"{round(235 + (end - 235) * depth):02x}" for end in full)
 
 
+def label(row: Row) -> str:
+    unconfirmed = "*" * bool(once(row))
+    if bound := row.winning_bound:
+        return ("win" if bound > 0 else "loss") + unconfirmed
+    return "?" if row.value is None else signed(row.value) + unconfirmed
+
+
 def text(x: float, y: float, words: object, style: str = "") -> str:
     return f'<text x="{x:g}" y="{y:g}"{style}>{words}</text>'
 
@@ -89,8 +103,7 @@ def panel(atlas: Atlas, rules: str, left: int, top: int) -> list[str]:
             f' height="{CELL_HEIGHT}" fill="{shade(row)}" stroke="#fff"/>'
         )
         style = ' font-weight="bold"' if "published" in row.checks else ""
-        shown = "?" if row.value is None else signed(row.value) + "*" * bool(once(row))
-        parts.append(text(x, y, shown, style))
+        parts.append(text(x, y, label(row), style))
     return parts
 
 
@@ -109,7 +122,7 @@ def heat_map(atlas: Atlas) -> str:
         "Across: pits a side. Down: seeds a pit.",
         "Blue: a win. Orange: a loss.",
         "Bold: confirms a published result.",
-        "?: only bounds are proven. *: not yet confirmed.",
+        "?: the winner is not known. *: not yet confirmed.",
     )
     for line, words in enumerate(legend):
         parts.append(text(2.5 * width, height + 90 + 24 * line, words, ' font-size="13"'))

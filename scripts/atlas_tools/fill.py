@@ -1,10 +1,12 @@
 """Solves the atlas's rows."""
 
+import math
 import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from .certificates import checked_solve
 from .checks import Checker
 from .solver import Answer, solve, sweep
 from .table import Atlas, Key, Row, start_options, start_position
@@ -71,7 +73,7 @@ class Filler:
         for row in sorted(self.atlas.rows.values(), key=lambda row: row.seconds):
             if not row.certifiable or row.seconds > seconds:
                 continue
-            if not row.move_values:
+            if row.value is not None and not row.move_values:
                 limit = f"--time={MOVES_OVER_VALUE * max(1, row.seconds):g}s"
                 command = [str(self.build / "solve"), "--no-cache", *start_options(row.key)]
                 if listed((answer := solve(command, limit))["moves"], "pit"):
@@ -87,6 +89,12 @@ class Filler:
                 self.atlas.put(row)
         for key in sorted(self.checker.published.keys() - self.atlas.rows.keys()):
             print(f"not in the atlas: {shlex.join(start_options(key))}", file=sys.stderr)
+
+    def add_proven(self, key: Key, options: list[str]) -> tuple[Row, str]:
+        """Enters what a solve with a certificate finds, and gives the transcript too."""
+        answer, report = checked_solve(self.build, key[0], start_position(key), options)
+        asked = [word for word in options if not word.startswith("--checker-memory")]
+        return self.add(answer, asked, math.ceil(answer["seconds"]), report, once=True), report
 
     def add(
         self,
@@ -117,7 +125,7 @@ class Filler:
             nodes=answer["nodes"],
             seconds=round(answer["seconds"], 3),
             budget=budget,
-            checks=old.checks if old else "",
+            checks=old.checks if old and (old.lower, old.upper) == (lower, upper) else "",
             command=shlex.join(["solve", *start_options(key), *options]),
         )
         if old and old.turn_values and row.turn_values != old.turn_values:

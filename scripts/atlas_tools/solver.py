@@ -1,6 +1,8 @@
 """Runs `solve` and reads its answers, which hold only bounds if a budget ran out."""
 
+import argparse
 import json
+import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -12,8 +14,20 @@ from .table import Key
 Answer = dict[str, Any]
 
 
-def answers(words: list[str], statuses: tuple[int, ...] = (0, 3)) -> list[Answer]:
-    done = subprocess.run([*words, "--format=json"], capture_output=True, text=True, check=False)
+def space_of(command: str) -> argparse.Namespace:
+    """The options of a command that say where its work is kept."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--on-disk", action="store_true")
+    for option in ("--memory", "--checker-memory", "--cache-dir"):
+        parser.add_argument(option)
+    return parser.parse_known_args(shlex.split(command))[0]
+
+
+def answers(
+    words: list[str], statuses: tuple[int, ...] = (0, 3), folder: Path | None = None
+) -> list[Answer]:
+    command = [*words, "--format=json"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode not in statuses:
         raise ValueError(f"{' '.join(words)} failed: {done.stderr.strip()}")
     return [json.loads(line) for line in done.stdout.splitlines()]

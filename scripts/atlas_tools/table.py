@@ -57,14 +57,28 @@ class Row:
         return f"{self.pits}x{self.seeds}-{self.rules}{'-pie' * self.pie}"
 
     @property
+    def winning_bound(self) -> int | None:
+        """Without a value: the bound that names the winner, if one does."""
+        if self.value is not None or self.pie or self.lower <= 0 <= self.upper:
+            return None
+        return min(self.lower, self.upper, key=abs)
+
+    @property
     def certifiable(self) -> bool:
-        """With the pie rule, every first turn needs a certificate, so they must be few."""
-        few_turns = not self.pie or bool(self.turn_values)
-        return self.value is not None and few_turns and preset_of(self.rules) != "beach"
+        decided = self.value is not None or self.winning_bound is not None
+        return decided and preset_of(self.rules) != "beach"
+
+    @property
+    def certificate(self) -> str:
+        """The check that a proof gives. It covers no move of a bound, or of unlisted turns."""
+        whole = self.value is not None and (not self.pie or self.turn_values)
+        return "certificate" if whole else "value-certificate"
 
     @property
     def detail_options(self) -> list[str]:
         """What makes `solve` prove no more than the row claims."""
+        if bound := self.winning_bound:
+            return [f"--at-least={bound + (bound < 0)}"]
         return [] if self.move_values else ["--best-only"]
 
     def passed(self, *checks: str) -> bool:

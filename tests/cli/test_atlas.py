@@ -186,7 +186,7 @@ class AtlasTest(unittest.TestCase):
 
             options = ["--threads=1", "--checker-memory", "200M"]
             transcript = prove("standard", "4x3", "--keep", *options).stdout
-            self.assertIn("kalah-check --memory 200M proof", transcript)
+            self.assertIn("kalah-check --memory 200M --journal notes proof", transcript)
             self.assertEqual((folder / "certificates/4x3-standard.txt").read_text(), transcript)
             self.assertEqual([row["checks"] for row in rows(folder)], ["certificate", "", ""])
             (command,) = re.findall(r"^\$ (.*)", transcript, re.MULTILINE)
@@ -207,6 +207,72 @@ class AtlasTest(unittest.TestCase):
             data.write_text(data.read_text().replace(",4,3,6,6,6,", ",4,3,8,8,8,"))
             self.assertIn("does not confirm", prove("--keep", "standard", "4x3").stderr)
             self.assertEqual((folder / "certificates/4x3-standard.txt").read_text(), transcript)
+
+    def test_a_proof_enters_a_bound_and_then_the_value(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+
+            def prove(*words):
+                done = atlas("--results", folder, "prove", "--build", BUILD, *words)
+                return done.stderr, [(row["lower"], row["checks"]) for row in rows(folder)]
+
+            for words, entered in (
+                (["--at-least=2"], ("2", "value-certificate")),
+                ([], ("2", "value-certificate")),
+                (["--at-least=4"], ("4", "value-certificate")),
+                (["--best-only"], ("6", "certificate")),
+            ):
+                self.assertEqual(prove("standard", "4x3", *words)[1], [entered])
+                shown = ">+6<" if "--best-only" in words else ">win<"
+                self.assertIn(shown, (folder / "atlas.svg").read_text())
+            self.assertIn("written like 6x4", prove("standard", "4*3")[0])
+
+    def test_a_bound_is_certified_only_by_a_proof_of_as_much(self):
+        for game, weak, strong in (
+            (["--pits=4", "--seeds=3"], 2, 4),
+            (["--pits=3", "--seeds=6"], 0, -2),
+        ):
+            with tempfile.TemporaryDirectory() as name:
+                folder = Path(name)
+                answer = solved(*game, f"--at-least={strong}", "--certificate", folder / "proof")
+                self.assertFalse(answer["exact"])
+                for target in (weak, strong):
+                    solved(*game, f"--at-least={target}", "--certificate", folder / "proof")
+                    report = subprocess.check_output([BUILD / "kalah-check", folder / "proof"])
+                    (folder / "report").write_bytes(report)
+                    done = self.add(folder, answer, "--once", "--report", folder / "report")
+                    self.assertEqual("does not confirm" in done.stderr, target == weak)
+                self.assertEqual(rows(folder)[0]["checks"], "value-certificate")
+                # The proof was of the weaker bound alone.
+                closer = {"lower": strong + 2} if strong > 0 else {"upper": answer["upper"] - 2}
+                self.add(folder, answer | closer, "--once")
+                self.assertEqual(rows(folder)[0]["checks"], "")
+
+    def test_a_pie_row_of_many_turns_has_its_value_certified(self):
+        answer = solved("--pits=4", "--seeds=3", "--rules=avalanche", "--pie")
+        wrong = answer | dict.fromkeys(("value", "lower", "upper"), answer["value"] - 2)
+        with tempfile.TemporaryDirectory() as name:
+            self.assertIn("does not confirm", self.add(Path(name), wrong).stderr)
+            self.add(Path(name), answer)
+            (row,) = rows(Path(name))
+        self.assertEqual(
+            (row["turn_values"], row["checks"]), ("", "second-solve value-certificate")
+        )
+
+    def test_a_killed_check_does_not_cost_the_proof(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            prove = ["--results", folder, "prove", "--build", folder, "standard", "4x3"]
+            prove += ["--best-only", "--checker-memory=200M"]
+            (folder / "solve").symlink_to(BUILD.resolve() / "solve")
+            (folder / "kalah-check").write_text("#!/bin/sh\nkill -9 $$\n")
+            (folder / "kalah-check").chmod(0o755)
+            self.assertIn("was killed", atlas(*prove).stderr)
+            (folder / "solve").unlink()
+            (folder / "kalah-check").unlink()
+            (folder / "kalah-check").symlink_to(BUILD.resolve() / "kalah-check")
+            self.assertIn("the value is exactly 6", atlas(*prove).stdout)
+            self.assertEqual(list((folder / "atlas").iterdir()), [])
 
     def test_each_kept_transcript_confirms_its_row(self):
         transcripts = list((ROOT / "results/certificates").glob("?x*.txt"))

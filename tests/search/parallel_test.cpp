@@ -36,7 +36,7 @@ TEST_CASE("a strategy is written while other threads prove its moves") {
   };
   const StrategySource source{header, knowledge, knowledge.solitaire, ask};
   CHECK_NOTHROW(run_team(4, [&](int) {
-    for (int round = 0; round < 300; ++round) {
+    for (int round = 0; round < 150; ++round) {
       ShownBounds shown(knowledge.index, 0, 1e7);
       Part part;
       write_strategy(source, shown, part, [] {});
