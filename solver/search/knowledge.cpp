@@ -98,11 +98,15 @@ void Knowledge::forget_proofs() {
   imported_ = false;
 }
 
+double Knowledge::transposition_bytes_within(double room) {
+  return std::max(room * kBytesEachScoutByte / (kBytesEachScoutByte + 1), room - kMostScoutBytes);
+}
+
 void Knowledge::grow_transpositions(std::uint64_t bytes, int threads, Budget& budget) {
   transpositions.grow(bytes, threads, budget);
   if (const std::uint64_t share = transpositions.bytes() / kBytesEachScoutByte;
       share > scouted.bytes() && guide.learned()) {
-    scouted = ScoutMemory(std::min(share, kMostScoutBytes));
+    scouted.resize(std::min(share, kMostScoutBytes));
   }
   keyed_seeds_ = index.max_seeds(transpositions.key_bits());
   // The costly proofs hold what a small table had no room or no key for.

@@ -41,6 +41,8 @@ class Knowledge {
   void import(std::span<const Proof> proofs, const std::filesystem::path& checkpoint = {});
   /// Holds what was imported against the endgame table, after that has grown.
   void check_imports() const;
+  /// The scouts' memory grows with the transposition table, and takes the rest of `room`.
+  static double transposition_bytes_within(double room);
   void grow_transpositions(std::uint64_t bytes, int threads, Budget& budget);
   /// Drops all that searches have found or were told. The endgame table stays.
   void forget_proofs();

@@ -242,7 +242,8 @@ class Ordering {
   bool scout(const TreeMove<Pits>& move, Margin parent_beta, Score reach, OpenMove& guess,
              const auto& visit) const {
     const Margin beta = move.next_target(parent_beta);
-    std::optional<Scouted> found = scouted_ ? scouted_->find(move.node.key, beta) : std::nullopt;
+    std::optional<Scouted> found =
+        scouted_ ? scouted_->find(move.node.key, beta, guess.cost) : std::nullopt;
     if (!found || found->reach + kReachForgiven < reach) {
       if (!visit()) return false;
       const bool shared = scouted_ && reach >= kSharedReach;

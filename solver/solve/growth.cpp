@@ -119,7 +119,7 @@ void Growth::grow_transpositions(double nodes, double seconds, double room, Budg
   const double each = workspace_.keeps_whole_proof ? kept : sizing(knowledge_).bytes_each_node;
   const double wanted = std::min(each * nodes, seconds / kTouchSecondsEachByte);
   // Growing needs room for the old table beside the new, so it goes in large steps.
-  room = std::max(room * 16 / 17, room - (64 << 20));  // The scouts' memory grows with it.
+  room = Knowledge::transposition_bytes_within(room);
   const double bytes = 4 * wanted > room && wanted > now ? room : wanted;
   if (bytes >= (bytes == room ? 2 : 4) * now && bytes * kTouchSecondsEachByte <= 4 * seconds) {
     budget.progress.activity = "enlarging the transposition table";

@@ -31,7 +31,7 @@ struct ScoutedBoard {
   }
   bool is_remembered(const OpenMove& open) const {
     const TreeMove<6>& move = branches.moves[open.index];
-    return knowledge.scouted.find(move.node.key, move.next_target(beta)).has_value();
+    return knowledge.scouted.find(move.node.key, move.next_target(beta), 0).has_value();
   }
 
   Knowledge knowledge{{.rules = Rules::Standard}, {}, 6, 1, 1e8};
@@ -73,4 +73,16 @@ TEST_CASE("a scout that is cut short stops at once, and is not remembered as a w
     ++cut;
   }
   CHECK(cut >= 3);
+}
+
+TEST_CASE("a far scout is remembered after any number of near ones") {
+  ScoutMemory memory;
+  memory.store(1, 0, {kSeed, 30 * kBit, 20 * kBit});
+  for (std::uint64_t key = 2; key < 2'000'000; ++key)
+    memory.store(key, 0, {0, 25 * kBit, 13 * kBit});
+  memory.resize(2 * memory.bytes());
+  memory.store(1, 0, {-kSeed, 30 * kBit, 4 * kBit});
+  const Scouted found = memory.find(1, 0, 30 * kBit).value_or(Scouted{});
+  CHECK(found.slack == kSeed);
+  CHECK(found.reach == 20 * kBit);
 }
