@@ -211,7 +211,7 @@ class Job {
     }
     shelf_.add(*parts);
     const auto [board, prover_moves, gain] = lemma_of(result);
-    const Proof proof{board, prover_moves ? Bounds{.lower = gain} : Bounds{.upper = -gain}};
+    const Proof proof{board, sure_of(gain, prover_moves)};
     tree_->learn({&proof, 1}, file.string(), true);
     return true;
   }

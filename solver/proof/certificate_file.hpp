@@ -23,6 +23,11 @@ struct CertificateHeader {
   std::string text() const;
 };
 
+/// The bounds on a board's margin, if the prover gains at least so much there.
+constexpr Bounds sure_of(Margin gain, bool prover_moves) {
+  return prover_moves ? Bounds{.lower = gain} : Bounds{.upper = -gain};
+}
+
 /// The prover gains at least so much on a board.
 struct Lemma {
   Position board{};  ///< With empty stores.

@@ -58,9 +58,6 @@ class StrategyWriter {
   static Margin provers(Bounds bounds, bool prover_moves) {
     return prover_moves ? bounds.lower : -bounds.upper;
   }
-  static Bounds sure_of(Margin gain, bool prover_moves) {
-    return prover_moves ? Bounds{.lower = gain} : Bounds{.upper = -gain};
-  }
 
   /// What the checker knows of a board without reading the proof.
   Bounds evident(const Board<Pits>& board) const {

@@ -117,15 +117,15 @@ class Generator {
     }
     // A first touch can take milliseconds, which here delay no stage of the next total.
     if (touches_ahead && seeds < layout_.max_seeds()) {
-      pairs.tasks.push_back({(end_of(seeds + 1) - end_of(seeds)) / kHugePage + 1});
+      pairs.tasks.push_back({(layout_.end_of(seeds + 1) - layout_.end_of(seeds)) / kHugePage + 1});
     }
     run_chains(pairs, team(seeds), meter_);
   }
 
-  std::uint64_t end_of(Seeds total) const { return layout_.block(0, total + 1); }
   void touch(Seeds total, std::size_t huge_page) {
-    const std::uint64_t at = end_of(total - 1) + huge_page * kHugePage;
-    if (at + Layout::kPadding < end_of(total) && keep_going()) table_[at + Layout::kPadding] = 0;
+    const std::uint64_t at = layout_.end_of(total - 1) + huge_page * kHugePage;
+    if (at + Layout::kPadding < layout_.end_of(total) && keep_going())
+      table_[at + Layout::kPadding] = 0;
   }
 
   bool keep_going() {

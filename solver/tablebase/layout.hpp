@@ -56,6 +56,8 @@ class Layout {
     return row_count(pits_, own) * line_bytes(other);
   }
   std::uint64_t block(Seeds own, Seeds other) const { return blocks_[block_number(own, other)]; }
+  /// Where the blocks of a total end.
+  std::uint64_t end_of(Seeds total) const { return block(0, total + 1); }
   std::uint64_t line(Ranked own, Seeds other) const {
     return block(own.total, other) + own.rank * line_bytes(other);
   }

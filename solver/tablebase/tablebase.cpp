@@ -47,22 +47,22 @@ bool Tablebase::generate_file(const std::filesystem::path& file, const Layout& l
   ContainerDraft draft(file, kTableFile.holding(layout.rules()), table_description(layout),
                        layout.bytes());
   const Pager pager(draft.mapping(), resident_bytes);
-  const auto end_of = [&](Seeds total) { return layout.block(0, total + 1); };
   Seeds done = 0;
   budget.progress.activity = "reading what an earlier build left";
   for (Seeds total = 1; draft.resumed() && total <= layout.max_seeds(); ++total) {
-    if (!budget.keep_going(static_cast<double>(end_of(total - 1)) / layout.bytes())) return false;
-    if (draft.holds(end_of(total))) done = total;
+    if (!budget.keep_going(static_cast<double>(layout.end_of(total - 1)) / layout.bytes()))
+      return false;
+    if (draft.holds(layout.end_of(total))) done = total;
   }
   const auto clear_after = [&](Seeds total) {
     if (!draft.resumed() || total == layout.max_seeds()) return;
-    const std::uint64_t first = total == 0 ? 0 : end_of(total);
-    std::memset(draft.payload() + first, 0, end_of(total + 1) - first);
+    const std::uint64_t first = total == 0 ? 0 : layout.end_of(total);
+    std::memset(draft.payload() + first, 0, layout.end_of(total + 1) - first);
   };
   clear_after(done);
   // A total is sealed while the system's cache still has it.
   done = generate(layout, draft.payload(), done, threads, budget, [&](Seeds total) {
-    draft.seal(end_of(total));
+    draft.seal(layout.end_of(total));
     clear_after(total);
   });
   if (done < layout.max_seeds()) return false;

@@ -76,6 +76,11 @@ test("a result is what solve prints", async (t) => {
     const result = await solver.solve(start(4, 3), options);
     assert.deepEqual(Object.keys(result), Object.keys(expected));
     assert.deepEqual(timeless(result), timeless(expected));
+    if (!result.line || "pie" in options) continue;
+    const game = solver.replay(result.position, result.line);
+    const [own, other] = numbers(game.position)[2];
+    const turns = game.steps.filter((step) => !step.extraTurn).length;
+    assert.deepEqual([game.over, turns % 2 ? other - own : own - other], [true, expected.value]);
   }
 });
 
