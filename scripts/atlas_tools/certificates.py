@@ -81,36 +81,46 @@ def enter_verified(atlas: Atlas, report: str) -> None:
 def checked_solve(build: Path, rules: str, position: str, options: list[str]) -> tuple[Answer, str]:
     """Writes a certificate. Gives its command, size and hash, and what kalah-check prints of it.
 
-    For a proof in parts, the same call goes on after a kill.
+    For a proof in parts, the same call goes on after a kill, with any memory and threads.
     """
     words = [f"--rules={rules}", f"--position={position}", "--no-cache", *options]
-    name = hashlib.sha256(shlex.join(words).encode()).hexdigest()[:16]
+    purpose = [word for word in words if not word.startswith(("--memory=", "--threads="))]
     check = ["kalah-check"]
     if size := space_of(shlex.join(options)).checker_memory:
         words.append("--checkpoint=saved")
         check += ["--memory", size, "--journal", "notes"]
-    words.append("--certificate=proof")
-    check.append("proof")
     build = build.resolve()
-    folder = build / "atlas" / name
+    folder = build / "atlas" / hashlib.sha256(shlex.join(purpose).encode()).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
-    if not (answer := folder / "answer").exists():
-        replace(answer, json.dumps(answers([str(build / "solve"), *words], (0,), folder)[0]))
-    command = [str(build / check[0]), *check[1:]]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode < 0:
-        raise ValueError(f"kalah-check was killed; its work is kept in {folder}")
     try:
-        if done.returncode != 0:
-            raise ValueError(f"kalah-check refuses {rules} {position}: {done.stderr.strip()}")
-        with (folder / "proof").open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-            return json.loads(answer.read_bytes()), (
-                f"$ solve {shlex.join(words)} && {shlex.join(check)}\n"
-                f"The proof has {file.tell()} bytes and the SHA-256 {digest}.\n{done.stdout}"
-            )
-    finally:
-        shutil.rmtree(folder)
+        checked = write_and_check(build, folder, [*words, "--certificate=proof"], [*check, "proof"])
+    except ValueError as error:
+        if any(folder.iterdir()):
+            raise ValueError(f"{error}\nIts work is kept: remove {folder} to start again") from None
+        folder.rmdir()
+        raise
+    shutil.rmtree(folder)
+    return checked
+
+
+def write_and_check(
+    build: Path, folder: Path, words: list[str], check: list[str]
+) -> tuple[Answer, str]:
+    if not (written := folder / "answer").exists():
+        (answer,) = answers([str(build / "solve"), *words], (0,), folder)
+        replace(written, json.dumps([answer, shlex.join(words)]))
+    answer, command = json.loads(written.read_bytes())
+    checker = [str(build / check[0]), *check[1:]]
+    done = subprocess.run(checker, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        cause = done.stderr.strip() if done.returncode > 0 else "it was killed"
+        raise ValueError(f"kalah-check does not confirm solve {command}: {cause}")
+    with (folder / "proof").open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return answer, (
+            f"$ solve {command} && {shlex.join(check)}\n"
+            f"The proof has {file.tell()} bytes and the SHA-256 {digest}.\n{done.stdout}"
+        )
 
 
 def first_turns(
@@ -133,23 +143,25 @@ def first_turns(
             yield (*played, pit), values[pit]
 
 
-def require_value_alone(row: Row, report: str) -> None:
-    """Requires the row's winning bound, or its value under the pie rule."""
-    claims = claims_on(row.rules + "+pie-turn" * row.pie, start_position(row.key), report)
+def confirms_value(row: Row, report: str) -> bool:
+    """Whether it proves the row's value or winning bound. It must not contradict the row."""
+    every = claims_on(row.rules + "+pie-turn" * row.pie, start_position(row.key), report)
+    claims = [claim for claim in every if claim.pit == START]
+    if any(claim.lower > row.upper or claim.upper < row.lower for claim in claims):
+        raise ValueError(f"kalah-check does not confirm {row.command}, and contradicts it")
     bound = row.winning_bound or 0
-    if not any(
+    return row.certifiable and any(
         (claim.lower >= row.lower or bound < 0) and (claim.upper <= row.upper or bound > 0)
         for claim in claims
-        if claim.pit == START
-    ):
-        raise ValueError(f"kalah-check does not confirm {row.command}")
+    )
 
 
 def certified_move(row: Row, report_on: Reporter) -> int | None:
     """Requires kalah-check's reports to confirm the row. Gives the best move that it may name."""
     start = start_position(row.key)
     if row.certificate == "value-certificate":
-        require_value_alone(row, report_on(start))
+        if not confirms_value(row, report_on(start)):
+            raise ValueError(f"kalah-check does not confirm {row.command}")
         return row.best_move
     if not row.pie:
         moves = exact_values(list(claims_on(row.rules, start, report_on(start))))

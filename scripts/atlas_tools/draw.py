@@ -69,10 +69,11 @@ def markdown(atlas: Atlas) -> str:
 
 def shade(row: Row) -> str:
     """Blue for a win and orange for a loss, deeper with the margin's share of the seeds."""
-    if row.value is None:
+    margin = row.winning_bound or row.value
+    if margin is None:
         return "#ffffff"
-    depth = min(1.0, abs(row.value) / (2 * row.pits * row.seeds)) ** 0.5
-    full = (60, 140, 220) if row.value > 0 else (235, 125, 40)
+    depth = min(1.0, abs(margin) / (2 * row.pits * row.seeds)) ** 0.5
+    full = (60, 140, 220) if margin > 0 else (235, 125, 40)
     return "#" + "".join(f"{round(235 + (end - 235) * depth):02x}" for end in full)
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .certificates import checked_solve
+from .certificates import confirms_value
 from .checks import Checker
 from .solver import Answer, solve, sweep
 from .table import Atlas, Key, Row, start_options, start_position
@@ -90,11 +90,15 @@ class Filler:
         for key in sorted(self.checker.published.keys() - self.atlas.rows.keys()):
             print(f"not in the atlas: {shlex.join(start_options(key))}", file=sys.stderr)
 
-    def add_proven(self, key: Key, options: list[str]) -> tuple[Row, str]:
-        """Enters what a solve with a certificate finds, and gives the transcript too."""
-        answer, report = checked_solve(self.build, key[0], start_position(key), options)
+    def add_proven(self, answer: Answer, options: list[str], report: str) -> Row:
+        """Enters what a solve with a certificate found. A bound need not be its row's best."""
         asked = [word for word in options if not word.startswith("--checker-memory")]
-        return self.add(answer, asked, math.ceil(answer["seconds"]), report, once=True), report
+        whole = report if answer["exact"] else None
+        row = self.add(answer, asked, math.ceil(answer["seconds"]), whole, once=True)
+        if confirms_value(row, report) and row.value is None:
+            row.add_check(row.certificate)
+            self.atlas.put(row)
+        return row
 
     def add(
         self,
@@ -107,6 +111,7 @@ class Filler:
         """Checks and enters what `solve` answered for a start, when given `options` as well."""
         key = start_of(answer)
         lower, upper = answer["lower"], answer["upper"]
+        self.atlas.read()  # Another command may have entered the row during a long solve.
         if old := self.atlas.rows.get(key):
             lower, upper = max(lower, old.lower), min(upper, old.upper)
             if lower > upper:
@@ -125,9 +130,13 @@ class Filler:
             nodes=answer["nodes"],
             seconds=round(answer["seconds"], 3),
             budget=budget,
-            checks=old.checks if old and (old.lower, old.upper) == (lower, upper) else "",
+            checks="",
             command=shlex.join(["solve", *start_options(key), *options]),
         )
+        if old and (old.value, old.winning_bound) == (row.value, row.winning_bound):
+            row.checks = old.checks
+            if row.move_values == old.move_values:
+                row.best_move = old.best_move or row.best_move  # The checks were of that one.
         if old and old.turn_values and row.turn_values != old.turn_values:
             raise ValueError(f"the turns' values contradict those of {old.command}")
         if old and row.move_values != old.move_values:

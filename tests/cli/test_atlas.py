@@ -216,15 +216,20 @@ class AtlasTest(unittest.TestCase):
                 done = atlas("--results", folder, "prove", "--build", BUILD, *words)
                 return done.stderr, [(row["lower"], row["checks"]) for row in rows(folder)]
 
-            for words, entered in (
-                (["--at-least=2"], ("2", "value-certificate")),
-                ([], ("2", "value-certificate")),
-                (["--at-least=4"], ("4", "value-certificate")),
-                (["--best-only"], ("6", "certificate")),
+            for words, entered, kept in (
+                (["--at-least=12"], ("-24", ""), False),
+                (["--at-least=2"], ("2", "value-certificate"), True),
+                ([], ("2", "value-certificate"), True),
+                (["--at-least=10"], ("2", "value-certificate"), False),
+                (["--at-least=4"], ("4", "value-certificate"), True),
+                (["--best-only"], ("6", "certificate"), True),
+                (["--at-least=2"], ("6", "certificate"), False),
             ):
-                self.assertEqual(prove("standard", "4x3", *words)[1], [entered])
-                shown = ">+6<" if "--best-only" in words else ">win<"
+                errors, found = prove("standard", "4x3", "--keep", *words)
+                self.assertEqual((found, "not kept" in errors), ([entered], not kept), words)
+                shown = {"-24": ">?<", "6": ">+6<"}.get(entered[0], ">win<")
                 self.assertIn(shown, (folder / "atlas.svg").read_text())
+            self.assertIn("exactly 6", (folder / "certificates/4x3-standard.txt").read_text())
             self.assertIn("written like 6x4", prove("standard", "4*3")[0])
 
     def test_a_bound_is_certified_only_by_a_proof_of_as_much(self):
@@ -243,6 +248,11 @@ class AtlasTest(unittest.TestCase):
                     done = self.add(folder, answer, "--once", "--report", folder / "report")
                     self.assertEqual("does not confirm" in done.stderr, target == weak)
                 self.assertEqual(rows(folder)[0]["checks"], "value-certificate")
+                with tempfile.TemporaryDirectory() as other:
+                    wrong = answer | dict.fromkeys(("lower", "upper"), 2 if strong > 0 else -2)
+                    wrong |= {"lower": 1} if strong > 0 else {"upper": -1}
+                    done = self.add(Path(other), wrong, "--once", "--report", folder / "report")
+                    self.assertIn("contradicts it", done.stderr)
                 # The proof was of the weaker bound alone.
                 closer = {"lower": strong + 2} if strong > 0 else {"upper": answer["upper"] - 2}
                 self.add(folder, answer | closer, "--once")
@@ -267,11 +277,11 @@ class AtlasTest(unittest.TestCase):
             (folder / "solve").symlink_to(BUILD.resolve() / "solve")
             (folder / "kalah-check").write_text("#!/bin/sh\nkill -9 $$\n")
             (folder / "kalah-check").chmod(0o755)
-            self.assertIn("was killed", atlas(*prove).stderr)
+            self.assertIn("was killed\nIts work is kept", atlas(*prove).stderr)
             (folder / "solve").unlink()
             (folder / "kalah-check").unlink()
             (folder / "kalah-check").symlink_to(BUILD.resolve() / "kalah-check")
-            self.assertIn("the value is exactly 6", atlas(*prove).stdout)
+            self.assertIn("the value is exactly 6", atlas(*prove, "--threads=1").stdout)
             self.assertEqual(list((folder / "atlas").iterdir()), [])
 
     def test_each_kept_transcript_confirms_its_row(self):
@@ -328,6 +338,18 @@ class AtlasTest(unittest.TestCase):
             self.add(folder, solved("--pits=2", "--seeds=3"), "--once")
             slow.put(slow.sorted()[0])
             self.assertEqual([row["seeds"] for row in rows(folder)], ["2", "3"])
+
+    def test_a_checked_row_keeps_the_move_that_was_checked(self):
+        answer = solved("--pits=4", "--seeds=3", "--rules=standard", "--best-only")
+        with tempfile.TemporaryDirectory() as name:
+            self.add(Path(name), answer)
+            (before,) = rows(Path(name))
+            self.add(Path(name), answer | {"best_move": 1})
+            (after,) = rows(Path(name))
+        self.assertNotEqual(before["best_move"], "1")
+        self.assertEqual(
+            (after["best_move"], after["checks"]), (before["best_move"], "certificate")
+        )
 
     def test_a_certified_row_names_a_move_that_was_certified(self):
         answer = solved("--pits=4", "--seeds=4", "--best-only")
