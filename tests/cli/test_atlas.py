@@ -49,11 +49,14 @@ class AtlasTest(unittest.TestCase):
             start, rules, value, pit, _, checks = line.strip("|").split("|")
             for name in re.findall(r"`(\S+)`", rules):
                 row = data[re.search(r"\dx\d", start)[0] + "-" + name]
-                self.assertEqual(int(re.search(r"[-+]?\d+", value)[0]), row.upper, line)
-                self.assertEqual("at most" in value, row.value is None, line)
+                shown = int(re.search(r"[-+]?\d+", value)[0])
+                self.assertEqual(shown, row.winning_bound or row.value, line)
+                self.assertEqual("at most" in value, shown == row.upper != row.lower, line)
+                self.assertEqual("at least" in value, shown == row.lower != row.upper, line)
                 self.assertEqual(pit.strip(), str(row.best_move or ""), line)
-                for words, check in (("certificate", "certificate"), ("proved", "verified")):
-                    self.assertTrue(words not in checks or row.passed(check), line)
+                for words, check in (("certificate", row.certificate), ("proved", "verified")):
+                    named = words in re.sub(r"\(.*?\)", "", checks)
+                    self.assertTrue(not named or row.passed(check), line)
 
     def test_quick_rows_reproduce(self):
         exact = [row for row in rows(ROOT / "results") if row["value"]]
