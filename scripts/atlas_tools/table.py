@@ -1,7 +1,9 @@
 """The atlas as a CSV file."""
 
 import csv
+import fcntl
 import io
+import os
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -90,7 +92,7 @@ class Row:
 
 
 def replace(file: Path, text: str) -> None:
-    draft = file.with_name(f".{file.name}.draft")
+    draft = file.with_name(f".{file.name}.{os.getpid()}.draft")
     draft.write_text(text, encoding="utf-8")
     draft.replace(file)
 
@@ -142,8 +144,16 @@ class Atlas:
         )
 
     def put(self, row: Row) -> None:
-        self.read()  # Another command may have entered rows during a long solve.
-        self.rows[row.key] = row
+        folder = os.open(self.file.parent, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            self.read()  # Another command may have entered rows during a long solve.
+            self.rows[row.key] = row
+            self.write()
+        finally:
+            os.close(folder)
+
+    def write(self) -> None:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(field.name for field in fields(Row))
