@@ -173,27 +173,30 @@ class Endgames {
   struct Plan {
     Move move;
     int pit;
-    bool foreseen;             // There is no second lap, and no relay or capture after a spill.
+    bool foreseen;             // There is no relay or capture after a spill.
     std::size_t left, captor;  // What remains of the row if the facing pit is empty, and if not.
   };
   struct Side {
     std::size_t id;
     Row row;
     std::vector<Plan> plans{};
-    // At [k], the row with a seed more in each of its first k pits, and the row with pit k emptied.
-    std::array<std::size_t, kMaxPits + 1> spilled{id}, emptied{};
+    // At [k], the row with k seeds more, dealt round it from its first pit; and with pit k emptied.
+    std::vector<std::size_t> spilled{id};
+    std::array<std::size_t, kMaxPits> emptied{};
   };
 
-  Side side(std::size_t id) const {
+  Side side(std::size_t id, int other_seeds) const {
     Side side{id, rows_.row(id)};
     Row more = side.row;
+    for (int k = 0; k < other_seeds; ++k) {
+      ++more[k % game_.pits];
+      side.spilled.push_back(rows_.id(more));
+    }
     for (int pit = 0; pit < game_.pits; ++pit) {
-      ++more[pit];
-      side.spilled[pit + 1] = rows_.id(more);
       side.emptied[pit] = rows_.id(without(side.row, pit));
       if (side.row[pit] == 0) continue;
       const Move move = game_.play({side.row, {}}, pit);
-      const bool foreseen = move.spilled <= (game_.relay || move.facing >= 0 ? 0 : game_.pits);
+      const bool foreseen = move.spilled == 0 || (!game_.relay && move.facing < 0);
       const Row captor = without(move.mine, game_.seed_stays ? kMaxPits : move.lone);
       side.plans.push_back({move, pit, foreseen, rows_.id(move.mine), rows_.id(captor)});
     }
@@ -205,9 +208,9 @@ class Endgames {
   void fill(int few, int many) {
     for (auto next = rows_.up_to(few - 1); next < rows_.up_to(few);) {
       std::vector<Side> tile;
-      while (next < rows_.up_to(few) && tile.size() < kTile) tile.push_back(side(next++));
+      while (next < rows_.up_to(few) && tile.size() < kTile) tile.push_back(side(next++, many));
       for (auto id = rows_.up_to(many - 1); id < rows_.up_to(many); ++id) {
-        const Side high = side(id);
+        const Side high = side(id, few);
         for (const Side& low : tile) {
           if (low.id > id) break;
           set(slot(id, low.id, true), solve(high, low));
