@@ -117,7 +117,8 @@ class Generator {
     }
     // A first touch can take milliseconds, which here delay no stage of the next total.
     if (touches_ahead && seeds < layout_.max_seeds()) {
-      pairs.tasks.push_back({(layout_.end_of(seeds + 1) - layout_.end_of(seeds)) / kHugePage + 1});
+      const std::uint64_t bytes = layout_.end_of(seeds + 1) - layout_.end_of(seeds);
+      pairs.tasks.push_back({static_cast<std::size_t>(bytes / kHugePage + 1)});
     }
     run_chains(pairs, team(seeds), meter_);
   }
