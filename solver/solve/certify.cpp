@@ -16,8 +16,11 @@ namespace {
 constexpr double kSolveShare = 0.7;
 /// A checker's endgame table takes a byte a board. It should fit in this share of our memory,
 constexpr double kCheckerShare = 0.8;
-/// and take about as long as the search did, whatever our cache happens to hold.
+/// and take about as long as the search did.
 constexpr double kCheckerBoardsEachNode = 200;
+/// A search may be short only because our table is large. Then the checker's, which fills some ten
+/// times slower, is this share of ours, as far as the board's size calls for that.
+constexpr double kShareOfOurBoards = 1.0 / 8;
 /// However much memory the checker has, parts are cut so that every thread has some. Smaller ones
 /// than the least would repeat much of each other, and larger than the most would save little.
 constexpr double kLeastWantedRoom = 1 << 20;
@@ -98,8 +101,10 @@ class Certifier {
   Seeds endgame_seeds() const {
     Seeds seeds = std::min(seeds_, knowledge_.endgames().max_seeds());
     if (workspace_.settings.tablebase_seeds) return seeds;
+    const double ours = board_count(knowledge_.pits, knowledge_.endgames().max_seeds());
+    const double least = std::min(kShareOfOurBoards * ours, kCheckerBoardsEachNode * forecast_);
     const double boards = std::min(kCheckerShare * workspace_.resources.table_bytes,
-                                   kCheckerBoardsEachNode * std::max(nodes_, forecast_));
+                                   std::max(kCheckerBoardsEachNode * nodes_, least));
     while (seeds > 0 && board_count(knowledge_.pits, seeds) > boards) --seeds;
     return seeds;
   }
