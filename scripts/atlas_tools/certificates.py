@@ -86,7 +86,7 @@ def checked_solve(build: Path, rules: str, position: str, options: list[str]) ->
     words = [f"--rules={rules}", f"--position={position}", "--no-cache", *options]
     purpose = [word for word in words if not word.startswith(("--memory=", "--threads="))]
     check = ["kalah-check"]
-    if size := space_of(shlex.join(options)).checker_memory:
+    if size := space_of(options).checker_memory:
         words.append("--checkpoint=saved")
         check += ["--memory", size, "--journal", "notes"]
     build = build.resolve()

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -24,7 +25,7 @@ Published = dict[Key, tuple[int, int | None]]  # The value's sign, and the value
 
 def table_options(command: str) -> list[str]:
     """A second solve builds its own table, unless the first one's was too large for memory."""
-    given = space_of(command)
+    given = space_of(shlex.split(command))
     options = ["--on-disk" if given.on_disk else "--no-cache"]
     if given.memory:
         options.append(f"--memory={given.memory}")
@@ -143,7 +144,8 @@ class Checker:
             given = [] if row.turn_values else ["--pie"]
         else:
             given = row.detail_options
-        if (memory := space_of(row.command).memory) and not space_of(" ".join(options)).memory:
+        memory = space_of(shlex.split(row.command)).memory
+        if memory and not space_of(options).memory:
             given.append(f"--memory={memory}")
         transcript = []
 

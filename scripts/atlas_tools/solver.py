@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -14,13 +13,13 @@ from .table import Key
 Answer = dict[str, Any]
 
 
-def space_of(command: str) -> argparse.Namespace:
+def space_of(words: list[str]) -> argparse.Namespace:
     """The options of a command that say where its work is kept."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--on-disk", action="store_true")
     for option in ("--memory", "--checker-memory", "--cache-dir"):
         parser.add_argument(option)
-    return parser.parse_known_args(shlex.split(command))[0]
+    return parser.parse_known_args(words)[0]
 
 
 def answers(
