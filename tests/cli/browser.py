@@ -54,6 +54,11 @@ class Page(ABC):
     def settle(self) -> None:
         self.evaluate("new Promise(done => setTimeout(done))")
 
+    def leave(self, script: str) -> None:
+        """Runs a script that replaces the document."""
+        self.evaluate(f"void setTimeout(() => {script})")
+        self.settle()
+
     def wait_for(self, condition: str, seconds: float = 90) -> None:
         deadline = time.monotonic() + seconds
         while not self.evaluate(f"Boolean({condition})"):
@@ -146,15 +151,20 @@ class Browser(Page):
         self.call("Emulation.setDeviceMetricsOverride", mobile=width < 600, **size)
         for address in ("about:blank", url):
             self.events.clear()
-            self.load("Page.navigate", url=address)
+            self.call_until("Page.loadEventFired", "Page.navigate", url=address)
 
     def reload(self) -> None:
-        self.load("Page.reload")
+        self.call_until("Page.loadEventFired", "Page.reload")
 
-    def load(self, method: str, **params: Any) -> None:
-        loads = len(self.seen("Page.loadEventFired"))
+    def leave(self, script: str) -> None:
+        # A question to the old document would die with it, and one that Back wakes fires no load.
+        later = f"void setTimeout(() => {script})"
+        self.call_until("Page.frameNavigated", "Runtime.evaluate", expression=later)
+
+    def call_until(self, event: str, method: str, **params: Any) -> None:
+        before = len(self.seen(event))
         self.call(method, **params)
-        while len(self.seen("Page.loadEventFired")) == loads:
+        while len(self.seen(event)) == before:
             self.receive()
 
     def evaluate(self, expression: str) -> Any:

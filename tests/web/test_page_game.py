@@ -151,11 +151,9 @@ class GameTest(SolverPageTest):
         browser = self.browser
         self.open(f"position={SMALL}&moves=1")
         browser.evaluate("window.marked = true")
-        browser.evaluate(f"void setTimeout(() => location = '?position={TINY}&moves=1+1')")
-        browser.settle()
+        browser.leave(f"location = '?position={TINY}&moves=1+1'")
         browser.wait_for(f"!window.marked && {READY}")
-        browser.evaluate("void setTimeout(() => history.back())")
-        browser.settle()
+        browser.leave("history.back()")
         browser.wait_for(f"{READY} && location.hash.endsWith('moves=1')")
         browser.press("2")
         self.reload()
