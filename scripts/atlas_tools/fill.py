@@ -12,7 +12,7 @@ from .solver import Answer, solve, sweep
 from .table import Atlas, Key, Row, start_options, start_position
 
 MOST_TURNS_LISTED = 30
-CHECKS_OF_MOVES = {"certificate", "second-solve"}
+CHECKS_OF_MOVES = {"certificate", "second-solve", "second-method"}
 MOVES_OVER_VALUE = 4  # About how many times as long every move's value takes.
 
 
@@ -133,6 +133,9 @@ class Filler:
             checks="",
             command=shlex.join(["solve", *start_options(key), *options]),
         )
+        if old and (old.lower, old.upper) == (lower, upper) != (answer["lower"], answer["upper"]):
+            # The row goes on naming the run that gave its bounds.
+            row.nodes, row.seconds, row.command = old.nodes, old.seconds, old.command
         if old and (old.value, old.winning_bound) == (row.value, row.winning_bound):
             row.checks = old.checks
             if row.move_values == old.move_values:
@@ -145,7 +148,7 @@ class Filler:
             if old.move_values:
                 return old
             # These must now bear out the moves too.
-            row.checks = " ".join(sorted(set(old.checks.split()) - CHECKS_OF_MOVES))
+            row.checks = " ".join(sorted(set(row.checks.split()) - CHECKS_OF_MOVES))
         self.checker.check(row, report, None if once else answer["tablebase_seeds"])
         self.atlas.put(row)
         print(f"{row.command}: {lower}..{upper}, {row.seconds} s, {row.checks}", file=sys.stderr)

@@ -5,6 +5,7 @@ import fcntl
 import io
 import os
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from pathlib import Path
 
 RULES = ("empty-capture", "standard", "no-capture", "avalanche", "beach")
@@ -90,6 +91,19 @@ class Row:
     def add_check(self, check: str) -> None:
         self.checks = " ".join(sorted({*self.checks.split(), check}))
 
+    def take_in(self, stored: "Row") -> None:
+        """Keeps the checks of the row that this one replaces, and refuses to lose what it knew."""
+        if (
+            self.lower < stored.lower
+            or self.upper > stored.upper
+            or (stored.move_values and self.move_values != stored.move_values)
+        ):
+            raise ValueError(f"{self.name} is left as another command has entered it meanwhile")
+        claims = attrgetter("lower", "upper", "best_move", "move_values", "turn_values")
+        if claims(self) == claims(stored):
+            for check in stored.checks.split():
+                self.add_check(check)
+
 
 def replace(file: Path, text: str) -> None:
     draft = file.with_name(f".{file.name}.{os.getpid()}.draft")
@@ -148,6 +162,8 @@ class Atlas:
         try:
             fcntl.flock(folder, fcntl.LOCK_EX)
             self.read()  # Another command may have entered rows during a long solve.
+            if stored := self.rows.get(row.key):
+                row.take_in(stored)
             self.rows[row.key] = row
             self.write()
         finally:

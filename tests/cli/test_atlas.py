@@ -342,6 +342,36 @@ class AtlasTest(unittest.TestCase):
             slow.put(slow.sorted()[0])
             self.assertEqual([row["seeds"] for row in rows(folder)], ["2", "3"])
 
+    def test_a_slow_command_undoes_nothing_in_its_own_row(self):
+        game = ("--pits=4", "--seeds=3", "--rules=standard")
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            for before, after in (["--at-least=2"], ["--best-only"]), (["--best-only"], []):
+                self.add(folder, solved(*game, *before), "--once")
+                slow = Atlas(folder / "atlas.csv")
+                self.add(folder, solved(*game, *after), "--once")
+                newer = rows(folder)
+                with self.assertRaisesRegex(ValueError, "meanwhile"):
+                    slow.put(slow.sorted()[0])
+                self.assertEqual(rows(folder), newer)
+            both = [Atlas(folder / "atlas.csv") for _ in range(2)]
+            for slow, check in zip(both, ("verified", "naive"), strict=True):
+                (row,) = slow.sorted()
+                row.add_check(check)
+                slow.put(row)
+            self.assertEqual(rows(folder)[0]["checks"], "naive verified")
+
+    def test_a_bound_keeps_its_run_and_lends_the_value_no_check(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            for bound in ("--at-least=6", "--at-least=2"):
+                atlas("--results", folder, "prove", "--build", BUILD, "standard", "4x3", bound)
+                (row,) = rows(folder)
+                self.assertEqual(row["checks"], "value-certificate")
+                self.assertIn("--at-least=6", row["command"])
+            self.add(folder, solved("--pits=4", "--seeds=3", "--rules=standard"), "--once")
+            self.assertEqual([(row["value"], row["checks"]) for row in rows(folder)], [("6", "")])
+
     def test_a_checked_row_keeps_the_move_that_was_checked(self):
         answer = solved("--pits=4", "--seeds=3", "--rules=standard", "--best-only")
         with tempfile.TemporaryDirectory() as name:
