@@ -39,42 +39,64 @@ class Proven {
  public:
   static constexpr int kNone = -kMaxSeeds - 1;
   static double bytes(const Rows& rows, int seeds, std::size_t count) {
-    return (key_bytes(rows, seeds) + 2.0) * slots(count);
+    return (2 * id_bytes(rows, seeds) + 3.0) * slots(count);
   }
 
   // For up to `count` boards, none with more than `seeds`.
   Proven(const Rows& rows, int seeds, std::size_t count)
-      : rows_(rows), key_bytes_(key_bytes(rows, seeds)), slots_(slots(count)) {}
+      : rows_(rows), id_bytes_(id_bytes(rows, seeds)), marks_(slots(count)) {}
+
+  struct Key {
+    std::uint64_t mine, theirs;  // The rows' numbers.
+    std::uint8_t
+        mark;  // Never 0. It names the prover, and has hash bits that spare most comparisons.
+    std::size_t home;  // The first slot to try.
+    std::uint16_t bytes(int i) const {
+      return (mine >> 8 * i) % 256 + (theirs >> 8 * i) % 256 * 256;
+    }
+  };
+  Key key(const Board& board, bool to_move) const {
+    const std::uint64_t mine = rows_.id(board.mine), theirs = rows_.id(board.theirs);
+    const std::uint64_t hash = (mine * kScatter + 2 * theirs + to_move) * kScatter >> 16;
+    const std::size_t home = hash % marks_.size();
+    __builtin_prefetch(&marks_[home]), __builtin_prefetch(&gains_[home]);
+    __builtin_prefetch(&ids_[home * id_bytes_]);
+    return {mine, theirs, static_cast<std::uint8_t>(hash >> 42 << 2 | 2 | to_move), home};
+  }
 
   // The most that is known for this board and prover, or else kNone.
-  int find(const Board& board, bool to_move) { return add(board, to_move, kNone); }
-  int add(const Board& board, bool to_move, int gain) {
-    std::array<std::uint8_t, 17> key{to_move};
-    const std::uint64_t mine = rows_.id(board.mine), theirs = rows_.id(board.theirs);
-    for (int i = 1; i < key_bytes_; ++i) key[i] = (i % 2 ? mine : theirs) >> (i - 1) / 2 * 8;
-    const std::uint64_t hash = (mine * kScatter + 2 * theirs + to_move) * kScatter >> 16;
-    for (std::size_t i = hash % slots_;; i = i + 1 < slots_ ? i + 1 : 0) {
-      std::uint8_t* const slot = &bytes_[i * (2 + key_bytes_)];  // The gain less kNone, the key.
-      const int known = kNone + slot[0] + 256 * slot[1];
-      if (known != kNone && !std::equal(slot + 2, slot + 2 + key_bytes_, key.begin())) continue;
-      gain = std::max(gain, known);
-      slot[0] = (gain - kNone) % 256, slot[1] = (gain - kNone) / 256;
-      std::copy_n(key.begin(), key_bytes_, slot + 2);
-      return gain;
-    }
+  int find(const Key& key) const {
+    const std::size_t at = place(key);
+    return marks_[at] ? gains_[at] : kNone;
+  }
+  void add(const Key& key, int gain) {
+    const std::size_t at = place(key);
+    gains_[at] = marks_[at] ? std::max<int>(gains_[at], gain) : gain;
+    marks_[at] = key.mark;
+    for (int i = 0; i < id_bytes_; ++i) ids_[at * id_bytes_ + i] = key.bytes(i);
   }
 
  private:
   static constexpr std::uint64_t kScatter = 0x9e3779b97f4a7c15;
   static std::size_t slots(std::size_t count) { return count + count / 5 + 1; }  // One stays free.
-  static int key_bytes(const Rows& rows, int seeds) {
-    return 1 + (std::bit_width(rows.up_to(seeds) - 1) + 7) / 8 * 2;
+  static int id_bytes(const Rows& rows, int seeds) {
+    return (std::bit_width(rows.up_to(seeds) - 1) + 7) / 8;
+  }
+
+  // The key's slot, or else a free one.
+  std::size_t place(const Key& key) const {
+    for (std::size_t at = key.home;; at = at + 1 < marks_.size() ? at + 1 : 0) {
+      bool same = marks_[at] == key.mark;
+      for (int i = 0; same && i < id_bytes_; ++i) same = ids_[at * id_bytes_ + i] == key.bytes(i);
+      if (same || marks_[at] == 0) return at;
+    }
   }
 
   const Rows& rows_;
-  int key_bytes_;
-  std::size_t slots_;
-  std::vector<std::uint8_t> bytes_ = std::vector<std::uint8_t>(slots_ * (2 + key_bytes_));
+  int id_bytes_;
+  std::vector<std::uint8_t> marks_;  // 0 in a free slot.
+  std::vector<std::int16_t> gains_ = std::vector<std::int16_t>(marks_.size());
+  std::vector<std::uint16_t> ids_ = std::vector<std::uint16_t>(marks_.size() * id_bytes_);
 };
 
 // A board, and whether the prover is to move on it.
@@ -162,7 +184,7 @@ class Certificate {
     if (ended && more()) refuse("something follows the last part");
     if (lemma) keep_most(lemmas, *lemma);
     Proven proven(rows, board.total(), steps + given.size());
-    for (const auto& [at, gain] : given) proven.add(at.first, at.second, gain);
+    for (const auto& [at, gain] : given) proven.add(proven.key(at.first, at.second), gain);
     return {lemma, steps, std::move(proof), std::move(proven), fingerprint_};
   }
 
@@ -215,22 +237,24 @@ class Certificate {
       refuse("expected equal rows of ", pits, " pits, not '", first, '/', second, "'");
     }
     Board board;
+    int total = 0;
     for (int pit = 0; pit < pits; ++pit) {
-      board.mine[pit] = number(mine[pit], 0, kMaxSeeds, "a pit");
-      board.theirs[pit] = number(theirs[pit], 0, kMaxSeeds, "a pit");
+      total += board.mine[pit] = number(mine[pit], 0, kMaxSeeds, "a pit");
+      total += board.theirs[pit] = number(theirs[pit], 0, kMaxSeeds, "a pit");
     }
-    if (board.total() > most_seeds) refuse("the pits hold more than ", most_seeds, " seeds");
+    if (total > most_seeds) refuse("the pits hold more than ", most_seeds, " seeds");
     return board;
   }
 
   void read_position(const string& text) {
     const auto all = split(text, '/'), both = split(all.back());
-    game.pits = split(all[0]).size();
-    if (all.size() != 3 || both.size() != 2 || game.pits > kMaxPits) {
+    const int pits = split(all[0]).size();
+    if (all.size() != 3 || both.size() != 2 || pits > kMaxPits) {
       refuse("a position has two rows and the stores, with 1 to 10 pits, unlike '", text, "'");
     }
-    rows = Rows(game.pits);
-    board = read_board(all[0], all[1], game.pits, kMaxSeeds);
+    game.lay_out(pits);
+    rows = Rows(pits);
+    board = read_board(all[0], all[1], pits, kMaxSeeds);
     for (const int side : {0, 1}) stores[side] = number(both[side], 0, kMaxSeeds, "a store");
   }
 

@@ -2,8 +2,11 @@
 // that follow from them. The lemmas are in docs/certificates.md. Pits count from 0 here.
 #pragma once
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -13,9 +16,14 @@
 #include <vector>
 
 constexpr int kMaxPits = 10, kMaxSeeds = 255;
-using Row = std::array<std::uint8_t, kMaxPits + 1>;  // Pits past the end of the row stay empty.
+using Row = std::array<std::uint8_t, 16>;  // Pits past the end of the row stay empty.
 
-inline int seeds(const Row& row) { return std::accumulate(row.begin(), row.end(), 0); }
+// No board has more seeds than a byte can count.
+inline int seeds(const Row& row) { return std::reduce(row.begin(), row.end(), std::uint8_t{0}); }
+inline Row operator+(const Row& a, const Row& b) {
+  using Pits [[gnu::vector_size(sizeof(Row))]] = std::uint8_t;
+  return std::bit_cast<Row>(std::bit_cast<Pits>(a) + std::bit_cast<Pits>(b));
+}
 
 inline void progress(const char* what, std::uint64_t done, std::uint64_t all = 0) {
   thread_local auto last = std::chrono::steady_clock::now();
@@ -51,18 +59,41 @@ struct Game {
   bool has_solitaire = !captures && !relay && !emptier_takes && !leftovers_void;  // Lemma 3.
 
   // The places are the mover's pits, the mover's store (number `pits`), then the other's pits.
+  std::uint8_t& pit(Board& both, int place) const {
+    return place < pits ? both.mine[place] : both.theirs[place - pits - 1];
+  }
+  // What taking a handful out of one place and sowing it adds to each pit, modulo 256.
+  struct Sowing : Board {
+    int last, stored = 0, spilled = 0;
+  };
+  std::vector<std::array<Sowing, kMaxSeeds + 1>> sowings{};  // By the place and the handful.
+
+  void lay_out(int length) {
+    pits = length;
+    sowings.resize(2 * pits + 1);
+    for (int origin = 0; origin <= 2 * pits; ++origin) {
+      if (origin == pits) continue;
+      Sowing sown{{}, origin};
+      for (Sowing& entry : sowings[origin]) {  // Each has one seed more than the one before.
+        entry = sown;
+        --pit(sown, origin);
+        do {
+          sown.last = sown.last == 2 * pits ? 0 : sown.last + 1;
+        } while (skip_origin && sown.last == origin);
+        sown.last == pits ? ++sown.stored : ++pit(sown, sown.last);
+        if (sown.last > pits) ++sown.spilled;
+      }
+    }
+  }
+
   Move play(const Board& board, int place) const {
     Move move{board};
-    const auto pit = [&](int i) { return i < pits ? &move.mine[i] : &move.theirs[i - pits - 1]; };
     do {
-      for (int origin = place, hand = std::exchange(*pit(origin), 0); hand > 0;) {
-        place = place == 2 * pits ? 0 : place + 1;
-        if (skip_origin && place == origin) continue;
-        --hand;
-        place == pits ? ++move.stored : ++*pit(place);
-        if (place > pits) ++move.spilled;
-      }
-    } while (relay && place != pits && *pit(place) > 1);
+      const Sowing& sown = sowings[place][pit(move, place)];
+      move.mine = move.mine + sown.mine, move.theirs = move.theirs + sown.theirs;
+      move.stored += sown.stored, move.spilled += sown.spilled;
+      place = sown.last;
+    } while (relay && place != pits && pit(move, place) > 1);
     move.again = place == pits;
     if (!captures || place >= pits || move.mine[place] > 1) return move;
     move.lone = place, move.facing = pits - 1 - place;
@@ -72,7 +103,7 @@ struct Game {
     return move;
   }
 
-  bool over(const Board& b) const { return b.mine == Row{} || (b.theirs == Row{} && !play_on); }
+  bool over(const Board& b) const { return !seeds(b.mine) || (!seeds(b.theirs) && !play_on); }
   // What the owner of `own` gets at the end.
   int leftovers(const Row& own, const Row& other) const {
     return leftovers_void ? 0 : seeds(emptier_takes ? other : own);
@@ -156,7 +187,7 @@ class Endgames {
       const auto partners = std::min(id + kBand, rows_.up_to(limit - seeds(rows_.row(id))));
       first_.push_back(first_.back() + kBand * partners);
     }
-    limit > INT8_MAX ? wide_.resize(2 * first_.back()) : narrow_.resize(2 * first_.back());
+    limit > INT8_MAX ? allocate(wide_, 2 * first_.back()) : allocate(narrow_, 2 * first_.back());
     for (int total = 0; total <= limit; ++total) {
       // A thread writes only the boards of its own `few`, and reads only those and smaller totals.
 #pragma omp parallel for schedule(dynamic)
@@ -184,6 +215,16 @@ class Endgames {
     std::vector<std::size_t> spilled{id};
     std::array<std::size_t, kMaxPits> emptied{};
   };
+
+  // It is read all over, which is quicker in huge pages.
+  template <class Gain>
+  static void allocate(std::vector<Gain>& table, std::size_t size) {
+    table.reserve(size);
+    const std::size_t skip =
+        -std::bit_cast<std::uintptr_t>(table.data()) % (1 << 21) / sizeof(Gain);
+    if (size > skip) madvise(table.data() + skip, (size - skip) * sizeof(Gain), MADV_HUGEPAGE);
+    table.resize(size);
+  }
 
   Side side(std::size_t id, int other_seeds) const {
     Side side{id, rows_.row(id)};

@@ -94,8 +94,9 @@ struct Replay {
     }
     const int sure = floor.gain(to_move ? board.mine : board.theirs, total);  // 2. The floor.
     if (sure >= target) return sure;
+    const Proven::Key key = part.proven.key(board, to_move);
     if (read(1, goal) == 0) {  // 3. An earlier step.
-      const int gain = part.proven.find(board, to_move);
+      const int gain = part.proven.find(key);
       if (gain == Proven::kNone) fail("no earlier step has this board", goal);
       if (gain < target) fail("the earlier step gives too little", goal);
       return gain;
@@ -108,7 +109,7 @@ struct Replay {
       const int gain = show({move.next(), goal.to_move == move.again, goal.target - stored});
       least = std::min(least, stored + gain);
     });
-    part.proven.add(board, to_move, least);
+    part.proven.add(key, least);
     return least;
   }
 

@@ -511,6 +511,7 @@ class BadInput(CheckerTest):
             ("2,0,2/", "2,0/", "equal rows"),
             ("2,0,2/2,2,2", "1," * 10 + "1/" + "1," * 10 + "1", "1 to 10 pits"),
             ("2,0,2/", "2,0,248/", "more than 255 seeds"),
+            ("2,0,2/", "128,0,128/", "more than 255 seeds"),
             ("2,0,2/", "2,0,258/", "0 to 255, not '258'"),
             ("endgames 3", "endgames 03", "not '03'"),
             ("endgames 3", "endgames 4294967299", "not '4294967299'"),
