@@ -15,7 +15,9 @@ std::string format_bytes(double bytes) {
 
 std::string format_duration(double seconds) {
   constexpr double kDay = 86400;
+  constexpr double kYear = 365.25 * kDay;
   if (seconds < 100) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 3 : 1);
+  if (seconds >= 2 * kYear) return fmt::format("{:.3g} years", seconds / kYear);
   if (seconds >= 4 * kDay) return fmt::format("{:.3g} days", seconds / kDay);
   const auto whole = static_cast<int>(seconds);
   if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
