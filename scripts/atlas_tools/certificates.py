@@ -13,9 +13,10 @@ from pathlib import Path
 from .solver import Answer, answers, space_of
 from .table import Atlas, Row, replace, start_position, values_in
 
-VERIFIED = re.compile(r"^verified (\S+) (\S+) ", re.MULTILINE)
+VERIFIED = re.compile(r"^verified (\S+) (\S+) (-?\d+) ", re.MULTILINE)
 CLAIM = re.compile(r"^  the value(?: of pit (\d+))? is \D+?(-?\d+)(?: to (-?\d+))?$", re.MULTILINE)
 PROVED = re.compile(r"verified (\S+) (\S+) (-?\d+) (-?\d+)")
+MOST = 255  # No value is larger.
 START = 0  # In place of a pit: the position itself.
 
 Reporter = Callable[[str], str]  # What kalah-check printed about a position.
@@ -29,15 +30,36 @@ class Claim:
     lower: int
     upper: int
     after: str  # The position after the move, as the next to move sees it.
+    again: bool | None  # Whether that is the same player, unless the bounds read alike for both.
+
+
+def legal_pits(position: str) -> list[int]:
+    return [pit for pit, seeds in enumerate(position.split("/")[0].split(","), 1) if seeds != "0"]
 
 
 def claims_on(rules: str, position: str, report: str) -> Iterator[Claim]:
     """`report` holds the output of one or more runs. Those on another game are passed over."""
     for run in re.split(r"^(?=Replayed )", report, flags=re.MULTILINE):
         boards, bounds = VERIFIED.findall(run), CLAIM.findall(run)
-        if boards and boards[0] == (rules, position) and len(boards) == len(bounds):
-            for (_, after), (pit, lower, upper) in zip(boards, bounds, strict=True):
-                yield Claim(int(pit or START), int(lower), int(upper or lower), after)
+        if boards and boards[0][:2] == (rules, position) and len(boards) == len(bounds):
+            for (_, after, least), (pit, low, high) in zip(boards, bounds, strict=True):
+                lower, upper = int(low), int(high or low)
+                again = None if lower == -upper else int(least) == lower
+                yield Claim(int(pit or START), lower, upper, after, again)
+
+
+def backed_up(rules: str, position: str, report: str) -> tuple[int, int]:
+    """The bounds that follow from the claims on a position, and on those that its moves lead to."""
+    lower, upper = -MOST, MOST
+    ceilings = dict.fromkeys(legal_pits(position), MOST)
+    for claim in set(claims_on(rules, position, report)):
+        if claim.pit == START:
+            lower, upper = max(lower, claim.lower), min(upper, claim.upper)
+        elif claim.again is not None:
+            least, most = backed_up(rules, claim.after, report)
+            lower = max(lower, least if claim.again else -most)
+            ceilings[claim.pit] = most if claim.again else -least
+    return lower, min(upper, max(ceilings.values(), default=MOST))
 
 
 def exact_values(claims: list[Claim]) -> dict[int, int]:
@@ -130,9 +152,7 @@ def first_turns(
     claims = list(claims_on(rules, position, report_on(position)))
     values = exact_values(claims)
     after = {claim.pit: claim.after for claim in claims}
-    for pit, seeds in enumerate(position.split("/")[0].split(","), 1):
-        if seeds == "0":
-            continue
+    for pit in legal_pits(position):
         if pit not in values:
             raise ValueError(f"kalah-check does not confirm pit {pit} in {position}")
         # Until the first turn or the game is over, only the opener has stored a seed.
@@ -145,14 +165,12 @@ def first_turns(
 
 def confirms_value(row: Row, report: str) -> bool:
     """Whether it proves the row's value or winning bound. It must not contradict the row."""
-    every = claims_on(row.rules + "+pie-turn" * row.pie, start_position(row.key), report)
-    claims = [claim for claim in every if claim.pit == START]
-    if any(claim.lower > row.upper or claim.upper < row.lower for claim in claims):
+    lower, upper = backed_up(row.rules + "+pie-turn" * row.pie, start_position(row.key), report)
+    if lower > row.upper or upper < row.lower:
         raise ValueError(f"kalah-check does not confirm {row.command}, and contradicts it")
     bound = row.winning_bound or 0
-    return row.certifiable and any(
-        (claim.lower >= row.lower or bound < 0) and (claim.upper <= row.upper or bound > 0)
-        for claim in claims
+    return (
+        row.certifiable and (lower >= row.lower or bound < 0) and (upper <= row.upper or bound > 0)
     )
 
 

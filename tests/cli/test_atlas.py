@@ -16,7 +16,7 @@ BUILD = Path(os.environ.get("KALAH_BUILD", ROOT / "build"))
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from atlas_tools.certificates import certified_move  # noqa: E402
+from atlas_tools.certificates import certified_move, confirms_value  # noqa: E402
 from atlas_tools.table import Atlas  # noqa: E402
 
 
@@ -260,6 +260,40 @@ class AtlasTest(unittest.TestCase):
                 closer = {"lower": strong + 2} if strong > 0 else {"upper": answer["upper"] - 2}
                 self.add(folder, answer | closer, "--once")
                 self.assertEqual(rows(folder)[0]["checks"], "")
+
+    def test_a_winner_is_certified_along_a_line_only_with_every_reply(self):
+        for rules, pits, seeds, target in (("standard", 4, 3, 6), ("empty-capture", 3, 6, -1)):
+            game = [f"--rules={rules}", f"--pits={pits}", f"--seeds={seeds}"]
+            best = solved(*game)
+            line = " ".join(best["line"].split()[:3])
+            with self.subTest(line), tempfile.TemporaryDirectory() as name:
+                folder = Path(name)
+                words = ["--results", folder, "prove", "--build", BUILD, rules, f"{pits}x{seeds}"]
+                bound = {"lower": target} if target > 0 else {"upper": target - 1}
+                answer = solved(*game, f"--at-least={target}") | {"exact": False}
+                self.add(folder, answer | {"lower": -50, "upper": 50} | bound, "--once")
+                for bad, cause in (("9", "is no move"), ("1,2", "written like"), ("", "written")):
+                    self.assertIn(cause, atlas(*words, "--along", bad).stderr)
+                if target > 0:
+                    worst = str(min(best["moves"], key=lambda move: move["value"])["pit"])
+                    done = atlas(*words, "--keep", "--along", worst)
+                    self.assertIn("does not keep the bound", done.stderr)
+                self.assertEqual(rows(folder)[0]["checks"], "")
+
+                whole = atlas(*words, "--along", line).stdout
+                (row,) = Atlas(folder / "atlas.csv").sorted()
+                self.assertEqual(row.checks, "value-certificate")
+                runs = re.split(r"^(?=Commit |\$ printf)", whole, flags=re.MULTILINE)[1:]
+                self.assertGreater(len(runs), 6)
+                for run in runs:
+                    self.assertFalse(confirms_value(row, whole.replace(run, "")), run)
+
+                notes = folder / f"certificates/{row.name}.unfinished"
+                notes.parent.mkdir(exist_ok=True)
+                notes.write_text("".join(runs[:-1]).replace("Commit", "Earlier"))
+                resumed = atlas(*words, "--keep", "--along", line).stdout
+                self.assertEqual(resumed.count("Commit"), 1)
+                self.assertEqual([file.read_text() for file in notes.parent.iterdir()], [resumed])
 
     def test_a_pie_row_of_many_turns_has_its_value_certified(self):
         answer = solved("--pits=4", "--seeds=3", "--rules=avalanche", "--pie")
