@@ -34,6 +34,12 @@ def table_options(command: str) -> list[str]:
     return options
 
 
+def with_own_memory(row: Row, options: list[str]) -> list[str]:
+    """The memory of the row's command stands, unless `options` give another."""
+    memory = space_of(shlex.split(row.command)).memory
+    return [f"--memory={memory}", *options] if memory and not space_of(options).memory else options
+
+
 def require_same(row: Row, again: Answer, options: list[str]) -> bool:
     """Whether another solve proves all that the row claims."""
     claims = {"": row.lower}
@@ -137,20 +143,18 @@ class Checker:
         return True
 
     def prove(self, row: Row, options: list[str]) -> str:
-        """Certifies a row, and gives the transcript. Its own memory stands unless one is given."""
+        """Certifies a row, and gives the transcript."""
         if not row.certifiable:
             raise ValueError(f"{row.command} has no certificate: see results/README.md")
         if row.pie:
             given = [] if row.turn_values else ["--pie"]
         else:
             given = row.detail_options
-        memory = space_of(shlex.split(row.command)).memory
-        if memory and not space_of(options).memory:
-            given.append(f"--memory={memory}")
+        given += with_own_memory(row, options)
         transcript = []
 
         def report_on(position: str) -> str:
-            transcript.append(checked_solve(self.build, row.rules, position, given + options)[1])
+            transcript.append(checked_solve(self.build, row.rules, position, given)[1])
             return transcript[-1]
 
         enter_certified(row, report_on)

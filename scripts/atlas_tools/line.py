@@ -3,6 +3,7 @@
 import re
 import shlex
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,12 +15,9 @@ def listed_moves(build: Path, rules: str, position: str) -> str:
     """Has kalah-check say where each move leads, by bounds so wide that they need no proof."""
     lines = ["kalah certificate 2", f"rules {rules}", f"position {position}"]
     lines += ["endgames 0", "solitaire 0", "room 0", "value -255 255"]
-    lines += [
-        *(f"move {pit} -255 254" for pit in legal_pits(position)),
-        "proof",
-        "top",
-        "steps 0 0",
-    ]
+    # Lopsided bounds show whose move follows, since the checker turns them round for the other.
+    lines += [f"move {pit} -255 254" for pit in legal_pits(position)]
+    lines += ["proof", "top", "steps 0 0"]
     command = shlex.join(["printf", r"%s\n", *lines])
     text = "".join(f"{line}\n" for line in lines)
     checker = [str(build / "kalah-check"), "-"]
@@ -41,6 +39,8 @@ class Line:
         self.bound = row.winning_bound
         self.notes = notes
         self.transcript = notes.read_text(encoding="utf-8-sig") if notes.exists() else ""
+        if self.transcript:
+            print(f"atlas: taking the checks in {notes} on trust", file=sys.stderr)
 
     def prove(self, moves: str, options: list[str], heading: str) -> str:
         """Gives the whole transcript, with `heading` before each new proof."""

@@ -48,10 +48,11 @@ class Proven {
 
   struct Key {
     std::uint64_t mine, theirs;  // The rows' numbers.
-    std::uint8_t
-        mark;  // Never 0. It names the prover, and has hash bits that spare most comparisons.
+    // Never 0. It names the prover, and has bits of the hash that spare most comparisons.
+    std::uint8_t mark;
     std::size_t home;  // The first slot to try.
-    std::uint16_t bytes(int i) const {
+    // Byte i of both numbers.
+    std::uint16_t pair(int i) const {
       return (mine >> 8 * i) % 256 + (theirs >> 8 * i) % 256 * 256;
     }
   };
@@ -60,7 +61,7 @@ class Proven {
     const std::uint64_t hash = (mine * kScatter + 2 * theirs + to_move) * kScatter >> 16;
     const std::size_t home = hash % marks_.size();
     __builtin_prefetch(&marks_[home]), __builtin_prefetch(&gains_[home]);
-    __builtin_prefetch(&ids_[home * id_bytes_]);
+    __builtin_prefetch(ids_.data() + home * id_bytes_);
     return {mine, theirs, static_cast<std::uint8_t>(hash >> 42 << 2 | 2 | to_move), home};
   }
 
@@ -73,7 +74,7 @@ class Proven {
     const std::size_t at = place(key);
     gains_[at] = marks_[at] ? std::max<int>(gains_[at], gain) : gain;
     marks_[at] = key.mark;
-    for (int i = 0; i < id_bytes_; ++i) ids_[at * id_bytes_ + i] = key.bytes(i);
+    for (int i = 0; i < id_bytes_; ++i) ids_[at * id_bytes_ + i] = key.pair(i);
   }
 
  private:
@@ -87,7 +88,7 @@ class Proven {
   std::size_t place(const Key& key) const {
     for (std::size_t at = key.home;; at = at + 1 < marks_.size() ? at + 1 : 0) {
       bool same = marks_[at] == key.mark;
-      for (int i = 0; same && i < id_bytes_; ++i) same = ids_[at * id_bytes_ + i] == key.bytes(i);
+      for (int i = 0; same && i < id_bytes_; ++i) same = ids_[at * id_bytes_ + i] == key.pair(i);
       if (same || marks_[at] == 0) return at;
     }
   }

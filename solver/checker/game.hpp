@@ -16,7 +16,8 @@
 #include <vector>
 
 constexpr int kMaxPits = 10, kMaxSeeds = 255;
-using Row = std::array<std::uint8_t, 16>;  // Pits past the end of the row stay empty.
+// As wide as a vector register. Pits past the end of the row stay empty, and there is always one.
+using Row = std::array<std::uint8_t, 16>;
 
 // No board has more seeds than a byte can count.
 inline int seeds(const Row& row) { return std::reduce(row.begin(), row.end(), std::uint8_t{0}); }

@@ -279,6 +279,8 @@ class AtlasTest(unittest.TestCase):
                     done = atlas(*words, "--keep", "--along", worst)
                     self.assertIn("does not keep the bound", done.stderr)
                 self.assertEqual(rows(folder)[0]["checks"], "")
+                notes = folder / f"certificates/{pits}x{seeds}-{rules}.unfinished"
+                notes.unlink(missing_ok=True)
 
                 whole = atlas(*words, "--along", line).stdout
                 (row,) = Atlas(folder / "atlas.csv").sorted()
@@ -288,10 +290,10 @@ class AtlasTest(unittest.TestCase):
                 for run in runs:
                     self.assertFalse(confirms_value(row, whole.replace(run, "")), run)
 
-                notes = folder / f"certificates/{row.name}.unfinished"
-                notes.parent.mkdir(exist_ok=True)
                 notes.write_text("".join(runs[:-1]).replace("Commit", "Earlier"))
-                resumed = atlas(*words, "--keep", "--along", line).stdout
+                done = atlas(*words, "--keep", "--along", line)
+                self.assertIn("on trust", done.stderr)
+                resumed = done.stdout
                 self.assertEqual(resumed.count("Commit"), 1)
                 self.assertEqual([file.read_text() for file in notes.parent.iterdir()], [resumed])
 
