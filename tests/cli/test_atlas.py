@@ -58,6 +58,13 @@ class AtlasTest(unittest.TestCase):
                     named = words in re.sub(r"\(.*?\)", "", checks)
                     self.assertTrue(not named or row.passed(check), line)
 
+    def test_the_rows_without_a_certificate_are_named(self):
+        page = (ROOT / "results/README.md").read_text()
+        exceptions = re.search(r"has a certificate, but for (.*)", page)[1]
+        named = {f"{size}-{rules}" for rules, size in re.findall(r"`(\S+)` (\dx\d)", exceptions)}
+        due = [row for row in Atlas(ROOT / "results/atlas.csv").sorted() if row.certifiable]
+        self.assertEqual({row.name for row in due if not row.passed(row.certificate)}, named)
+
     def test_quick_rows_reproduce(self):
         exact = [row for row in rows(ROOT / "results") if row["value"]]
         quick = [row for row in exact if int(row["pits"]) > 2 and float(row["seconds"]) < 0.02]
