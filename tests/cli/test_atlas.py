@@ -60,7 +60,7 @@ class AtlasTest(unittest.TestCase):
 
     def test_the_rows_without_a_certificate_are_named(self):
         page = (ROOT / "results/README.md").read_text()
-        exceptions = re.search(r"has a certificate, but for (.*)", page)[1]
+        exceptions = re.search(r"a certificate's check, but for (.*)", page)[1]
         named = {f"{size}-{rules}" for rules, size in re.findall(r"`(\S+)` (\dx\d)", exceptions)}
         due = [row for row in Atlas(ROOT / "results/atlas.csv").sorted() if row.certifiable]
         self.assertEqual({row.name for row in due if not row.passed(row.certificate)}, named)
